@@ -1,0 +1,1 @@
+"""The outside world as typed entries: pages, feeds and bibliographies."""

@@ -1,0 +1,1 @@
+"""OntoDoc turns a pile of papers into a knowledge graph."""

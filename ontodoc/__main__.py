@@ -1,0 +1,3 @@
+from ontodoc.cli import main
+
+main(prog_name="ontodoc")

@@ -1,0 +1,1 @@
+"""Cleaning that every source shares."""

@@ -1,0 +1,1 @@
+"""The ontologies and shapes, as Turtle."""
