@@ -1,0 +1,181 @@
+"""Names of people and organizations, from any way of writing them to "Given Family"."""
+
+import re
+
+from ontodoc.normalize.identifiers import find_orcid
+from ontodoc.normalize.text import clean
+from ontodoc.record import Author
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PARTICLES = _words("af al av ben bin da das de del della den der des di do dos du el la le ten ter van vander von zu")
+_SUFFIXES = _words("Jr Jr. JR JR. jr. Sr Sr. Jnr II III IV 2nd 3rd 4th")
+# Surnames that are often set in capitals after the given name, where they would pass for initials.
+_SHORT_SURNAMES = _words(
+    "CAI CAO DAI FAN FU GAO GU GUO HAN HE HU JIN KIM LEE LI LIM LIN LIU LU LUO NG SUN TAN WU XU YU"
+)
+_GROUP = re.compile(
+    r"\b(?:academy|agency|alliance|association|centre|center|collaborat\w+|college|commission|committee|company"
+    r"|consorti\w+|corporation|council|department|foundation|gmbh|group|inc|initiative|institut\w*|investigators"
+    r"|laborator\w+|llc|ltd|ministry|network|office|organi[sz]ation|program(?:me)?|project|society|survey|team"
+    r"|universi\w+|bureau|library|museum|hospital|federation|task force|united nations|world bank)\b",
+    re.IGNORECASE,
+)
+_PLAIN = re.compile(r"[A-Z][a-z]+ (?:[A-Z]\. )*[A-Z][a-z]+")
+_EMAIL = re.compile(r"<?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)>?")
+_NOISE = re.compile(
+    r"""https?://\S+ | [(\[][^()\[\]]*[)\]] | \b(?:b\.\ |d\.\ |ca\.\ )?\d{4}\??-(?:\d{4})?
+    | (?<!\d)\d+(?![a-z]{2}|\d)(?:,\ ?[a-z]\b)* | [*∗⋆★†‡§¶‖|#✉☯♠♣♦♥◊⊥¹²³⁰-⁹ᵃ-ᵛ]
+    | ^(?:(?:and|&|[Bb]y|Prof\.?|Professor|Dr\.?(?:-Ing\.)?|Mrs?\.?|Ms\.)\ )+ | \bet\ al\b\.?
+    | ,?\ (?:Ph\.?\ ?D|M\.?Sc|B\.?Sc|MPH|MBBS|FRCP\w*|DPhil|PharmD)\b\.?
+    | ,\ (?:(?:Senior|Student|Life|Graduate|Associate)\ )*(?:Member|Fellow),?\ (?:IEEE|ACM)
+    | ,\ (?:author|editor|creator)\.?$""",
+    re.VERBOSE,
+)
+_DEGREE = re.compile(r"^([^,]+ [^,]+), (?:MD|RN|MBA)$")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.? ?-?){1,4}")
+_CONJUNCTION = re.compile(r",? (?:and|AND|und|&) ")
+
+
+def parse_name(text: str) -> Author:
+    """One name as an Author. The name is empty if the text held only markers."""
+    if _PLAIN.fullmatch(text) and not _GROUP.search(text):
+        return Author(text)
+    text = clean(text)
+    if text.startswith("{") and text.endswith("}"):
+        return Author(text[1:-1].strip(), is_organization=True)
+    email, orcid = _EMAIL.search(text), find_orcid(text)
+    bare = _DEGREE.sub(r"\1", " ".join(_NOISE.sub("", _EMAIL.sub("", text)).split()).strip(" ,;:-"))
+    if _GROUP.search(bare):
+        return Author(text.removeprefix("and ").strip(" ,;*†‡"), is_organization=True)
+    given, family, suffix = _arrange(bare)
+    name = " ".join(part for part in (given, family, suffix) if part)
+    return Author(name, email=email[1] if email else None, orcid=orcid, family=family or None)
+
+
+def split_names(text: str) -> list[Author]:
+    """The names in a list that is separated by semicolons, commas or "and"."""
+    text = clean(text)
+    if ";" in text or "|" in text:
+        names = re.split(r"[;|]", text)
+    else:
+        names = [name for part in _split_at_conjunctions(text) for name in _split_at_commas(part)]
+    return [author for name in names if (author := parse_name(name.strip())).name]
+
+
+def name_parts(author: Author) -> tuple[str, str]:
+    """The given names and the surname, which has its particles and no suffix. An organization is all surname."""
+    if author.is_organization:
+        return "", author.name
+    words = author.name.split()
+    if name_suffix(author):
+        words.pop()
+    name = " ".join(words)
+    if author.family and name.endswith(author.family):
+        return name.removesuffix(author.family).strip(), author.family
+    start = next((i for i in range(1, len(words) - 1) if _is_particle(words[i])), len(words) - 1)
+    return " ".join(words[:start]), " ".join(words[start:])
+
+
+def name_suffix(author: Author) -> str:
+    """The "Jr." or "III" at the end of a person's name, or nothing."""
+    rest, _, last = author.name.rpartition(" ")
+    return last if rest and last in _SUFFIXES and not author.is_organization else ""
+
+
+def inverted_name(author: Author) -> str:
+    """The name as catalogues write it: "Family, Given, Suffix"."""
+    given, family = name_parts(author)
+    return ", ".join(part for part in (family, given, name_suffix(author)) if part)
+
+
+def _arrange(name: str) -> tuple[str, str, str]:
+    """Given names, surname and suffix. If nothing marks where the surname starts, all of it counts as given."""
+    parts = [part.split() for part in name.split(",")]
+    suffix = ""
+    for part in parts:
+        if part and part[-1] in _SUFFIXES and sum(map(len, parts)) > 2:
+            suffix = part.pop()
+    first, *others = [part for part in parts if part] or [[]]
+    if others:
+        given = [word for part in others for word in part]
+        while len(given) > 1 and given[-1] in _PARTICLES:
+            first.insert(0, given.pop())
+        return _given(given), _recase(first), suffix
+    if start := _start_of_trailing_initials(first):
+        return _given(first[start:]), _recase(first[:start]), suffix
+    return _recase(first) if len(first) > 1 else " ".join(first), "", suffix
+
+
+def _start_of_trailing_initials(words: list[str]) -> int:
+    start = len(words)
+    while start and _is_initials(words[start - 1]):
+        start -= 1
+    if not 0 < start < len(words) or words[-1] in _SHORT_SURNAMES or words[0].endswith("."):
+        return 0
+    return 0 if words[0].isupper() and words[-1].isalpha() and len(words[-1]) > 1 else start
+
+
+def _is_initials(word: str) -> bool:
+    return word.isupper() and bool(_INITIALS.fullmatch(word)) and not (word.isalpha() and _is_capitalized_name(word))
+
+
+def _is_capitalized_name(word: str) -> bool:
+    return len(word) > 3 or word in _SHORT_SURNAMES
+
+
+def _is_particle(word: str) -> bool:
+    return word in _PARTICLES or word in ("Van", "Von", "De", "Del", "Della", "Di", "Da", "La")
+
+
+def _given(words: list[str]) -> str:
+    """Given names, with run-together initials spelled out: "JA" is "J. A."."""
+    return " ".join(
+        re.sub(r"(\w)\.?", r"\1. ", word).replace(" -", "-").strip()
+        if _is_initials(word) and word.isalpha()
+        else _recase([word])
+        for word in words
+    )
+
+
+def _recase(words: list[str]) -> str:
+    """Words in capitals become ordinary names; initials stay."""
+    return " ".join(
+        word.title() if word.isupper() and "." not in word and _is_capitalized_name(word) else word for word in words
+    )
+
+
+def _split_at_conjunctions(text: str) -> list[str]:
+    """Cut at "and", but not inside braces or the name of a body such as "Food and Agriculture Organization"."""
+    if text.startswith("{") or (_GROUP.search(text) and "," not in text and " and the " not in text):
+        return re.split(r"(?<=\}) and ", text)
+    return _CONJUNCTION.split(text)
+
+
+def _split_at_commas(text: str) -> list[str]:
+    """Tell "Family, Given, Family, Given" from "Given Family, Given Family"."""
+    if text.startswith("{"):
+        return [text]
+    parts: list[str] = []
+    for part in filter(None, (part.strip() for part in _NOISE.sub("", text).split(","))):
+        if parts and (part in _SUFFIXES or part in ("Inc.", "Ltd.", "MD")):
+            parts[-1] += f", {part}"
+        else:
+            parts.append(part)
+    if len(parts) < 2:
+        return [text]
+    pairs = list(zip(parts[::2], parts[1::2], strict=False))
+    if len(parts) % 2 == 0 and all(_is_one_name(*pair) for pair in pairs):
+        return [", ".join(pair) for pair in pairs]
+    return parts
+
+
+def _is_one_name(first: str, second: str) -> bool:
+    family, given = first.split(), second.split()
+    if any(map(_is_initials, family[1:])) or family[0].endswith("."):
+        return False
+    is_lone_surname = len([word for word in family if word.lower() not in _PARTICLES]) < 2
+    return is_lone_surname or len(given) == 1 or _is_initials(given[-1])
