@@ -94,6 +94,8 @@ def inverted_name(author: Author) -> str:
 
 def _arrange(name: str) -> tuple[str, str, str]:
     """Given names, surname and suffix. If nothing marks where the surname starts, all of it counts as given."""
+    if name.isupper() and "," in name:
+        name = re.sub(r"\b(?!III)\w{3,}", lambda word: word[0].title(), name)
     parts = [part.split() for part in name.split(",")]
     suffix = ""
     for part in parts:
