@@ -1,0 +1,138 @@
+"""Words to lines. Text on one baseline is one line until a wide gap parts it, as between columns."""
+
+from operator import attrgetter
+
+from msgspec import Struct
+
+from ontodoc.normalize.text import clean
+from ontodoc.pdf.words import Font, Page, Word
+
+_WIDE_GAP = 1.4  # in font sizes
+
+
+class Line(Struct, gc=False):
+    """`size`, `font` and `baseline` are those of most of its text."""
+
+    text: str
+    words: list[Word]
+    left: float
+    right: float
+    baseline: float
+    size: float
+    font: Font
+
+    @property
+    def top(self) -> float:
+        return self.baseline - 0.8 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.baseline + 0.25 * self.size
+
+    def is_marker(self, word: Word) -> bool:
+        """Whether the word is a superscript."""
+        return self.baseline - word.baseline > 0.15 * self.size and word.size < 1.05 * self.size
+
+
+def build_lines(page: Page) -> list[Line]:
+    """The page's lines from top to bottom, without a manuscript's line numbers."""
+    words = _drop_line_numbers([word for word in page.words if 0 <= word.baseline and word.left < page.width])
+    lines: list[Line] = []
+    for piece in sorted(map(make_line, _runs(words)), key=attrgetter("baseline")):
+        for index in range(len(lines) - 1, max(-1, len(lines) - 12), -1):
+            line = lines[index]
+            size = max(line.size, piece.size)
+            if piece.baseline - line.baseline > 0.55 * size:
+                break
+            if _touch(line, piece):
+                del lines[index]
+                piece = _merge(line, piece)
+        lines.append(piece)
+    return [line for line in lines if line.text]
+
+
+def make_line(words: list[Word]) -> Line:
+    main = words[0]
+    if len(words) == 1:
+        return Line(clean(main.text), words, main.left, main.right, main.baseline, main.size, main.font)
+    text = "".join([word.text if word.glued else " " + word.text for word in words])
+    lengths: dict[tuple[float, str], int] = {}
+    most = 0
+    for word in words:
+        style = word.size, word.font.name
+        lengths[style] = length = lengths.get(style, 0) + len(word.text)
+        if length > most and (word.size >= main.size or word.baseline > main.baseline - 1 or length > 8 + 2 * most):
+            main, most = word, length
+    size = main.size
+    if text.isupper():  # small capitals count at the size of their initials
+        size = max(word.size for word in words if abs(word.baseline - main.baseline) < 0.5)
+    return Line(clean(text), words, words[0].left, words[-1].right, main.baseline, size, main.font)
+
+
+def _runs(words: list[Word]) -> list[list[Word]]:
+    """Words that were drawn one after another along a line."""
+    runs: list[list[Word]] = []
+    last = None
+    for word in words:
+        size = last.size if last and last.size > word.size else word.size
+        if (
+            last
+            and abs(word.baseline - last.baseline) < 0.6 * size
+            and -size < word.left - last.right < _WIDE_GAP * size
+        ):
+            if size < 2.2 * min(word.size, last.size) or abs(word.left - last.right) < 0.3 * size > 0.1 * len(
+                word.text
+            ):
+                runs[-1].append(last := word)
+                continue
+        runs.append([last := word])
+    return runs
+
+
+def _touch(a: Line, b: Line) -> bool:
+    """Whether two runs are parts of one line that was drawn out of order."""
+    small, large = (a, b) if a.size < b.size else (b, a)
+    if max(a.left, b.left) - min(a.right, b.right) > 0.6 * small.size:
+        return False
+    if len(small.text) < 8 and small.size < 0.9 * large.size:
+        return small.size > 0.3 * large.size and small.baseline <= large.baseline + 0.3 * large.size
+    return abs(a.baseline - b.baseline) < 0.25 * small.size and large.size < 1.5 * small.size
+
+
+def _merge(a: Line, b: Line) -> Line:
+    words: list[Word] = []
+    for word in sorted(a.words + b.words, key=attrgetter("left")):
+        if words:
+            last = words[-1]
+            if word.text == last.text and word.left - last.left < 0.15 * word.size:
+                continue  # printed twice, for a bold look
+            word.glued = abs(word.left - last.right) < 0.1 * word.size
+        words.append(word)
+    return make_line(words)
+
+
+def _drop_line_numbers(words: list[Word]) -> list[Word]:
+    """Line numbers are a column of evenly rising numbers with no text on their outer side."""
+    numbers = [word for word in words if len(word.text) < 5 and word.text.isdecimal() and not word.glued]
+    if len(numbers) < 5:
+        return words
+    columns: list[list[Word]] = []
+    for word in sorted(numbers, key=attrgetter("left")):
+        if not columns or word.left > columns[-1][0].left + 1.5 * word.size:
+            columns.append([])
+        columns[-1].append(word)
+    dropped = {id(word) for column in columns if _counts_lines(column, words) for word in column}
+    return [word for word in words if id(word) not in dropped] if dropped else words
+
+
+def _counts_lines(column: list[Word], words: list[Word]) -> bool:
+    if len(column) < 5:
+        return False
+    values = [int(word.text) for word in sorted(column, key=attrgetter("baseline"))]
+    steps = [b - a for a, b in zip(values, values[1:], strict=False)]
+    if max(steps.count(1), steps.count(5)) < 0.75 * len(steps):
+        return False
+    left, right = column[0].left, max(word.right for word in column) + 0.5 * column[0].size
+    text = [word for word in words if not word.text.isdecimal()]
+    outside = min(sum(word.left < right for word in text), sum(word.right > left for word in text))
+    return outside <= 0.03 * len(text)
