@@ -1,0 +1,1 @@
+"""Papers with known fields, typeset in many real templates."""
