@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from hashlib import blake2b
 from json.encoder import encode_basestring
 from urllib.parse import quote
 
@@ -52,3 +53,7 @@ def resource(iri: str) -> str | None:
         return str(NamedNode(_NOT_IN_IRI.sub(lambda match: quote(match[0]), iri.strip())))
     except ValueError:
         return None
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

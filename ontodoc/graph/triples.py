@@ -1,9 +1,8 @@
 """A paper as triples. They are built as N-Triples text, which is several times faster than building terms."""
 
 from functools import lru_cache
-from hashlib import blake2b
 
-from ontodoc.graph.terms import date, literal, resource, typed
+from ontodoc.graph.terms import date, digest, literal, resource, typed
 from ontodoc.graph.vocabulary import (
     AREA,
     DCMI_TYPES,
@@ -74,10 +73,6 @@ def shipped_individual(term: Term, text: str) -> str | None:
     if term.name == "language":
         return LANGUAGE + code if (code := language_code(text)) else None
     return _INDIVIDUALS.get((term.name, text.lower().replace(" ", "")))
-
-
-def digest(text: str) -> str:
-    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 @lru_cache(4096)
