@@ -39,11 +39,11 @@ library_option = click.option(
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]")
 
 
-def open_library(folder: Path, *, create: bool = False) -> "Library":
+def open_library(folder: Path, *, create: bool = False, base: str | None = None) -> "Library":
     """Open a library until the command ends. Only commands that bring papers in should create one."""
     from ontodoc.library import Library
 
-    return click.get_current_context().with_resource(Library(folder, create=create))
+    return click.get_current_context().with_resource(Library(folder, create=create, base=base))
 
 
 def say(message: str) -> None:

@@ -23,3 +23,8 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN_LETTERS)
     return " ".join(_WORD.findall(text.lower()))
+
+
+def storable(path: str) -> str:
+    """File names need not be valid Unicode, and JSON and SQLite's text must."""
+    return path.encode(errors="backslashreplace").decode()

@@ -1,0 +1,107 @@
+"""`add` and `extract`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ontodoc.cli.common import jobs_option, library_option, main, open_library
+from ontodoc.cli.progress import conclude, progress, remark
+
+if TYPE_CHECKING:
+    from ontodoc.record import Record
+
+targets_argument = click.argument("targets", metavar="PATH|URL|DOI...", nargs=-1, required=True)
+reader_option = click.option(
+    "--reader", type=click.Choice(["pdfium", "pdfminer"]), default="pdfium", help="What reads the PDFs."
+)
+
+
+@main.command()
+@targets_argument
+@library_option
+@jobs_option
+@reader_option
+@click.option("--base", metavar="IRI", help="Where a new library mints its IRIs.  [default: http://localhost:8070/]")
+@click.option("--draft", is_flag=True, help="Keep new papers out of the graph until they are confirmed.")
+def add(targets: tuple[str, ...], folder: Path, jobs: int | None, reader: str, base: str | None, draft: bool) -> None:
+    """Add papers to the library.
+
+    Takes PDFs, folders, saved pages, bibliographies, JSON lines, RDF, URLs, DOIs and arXiv ids.
+
+    \b
+    Example:
+      ontodoc add papers/ references.bib 10.1145/361219.361220
+    """
+    library = open_library(folder, create=True, base=base)
+    with progress(_expected(targets)) as step:
+        report = library.add(
+            *targets, reader=reader, jobs=jobs, draft=draft, on_outcome=lambda outcome: step(remark(outcome))
+        )
+    conclude(report, library.count())
+
+
+@main.command()
+@targets_argument
+@click.option("--format", "format_", type=click.Choice(["text", "jsonl"]), default="text")
+@jobs_option
+@reader_option
+@click.option(
+    "--explain",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.png",
+    help="Draw one PDF's page with the fields marked.",
+)
+@click.option("--models", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A library's models/.")
+@click.option("--rules", type=click.Path(exists=True, path_type=Path), help="Your own site rules.")
+def extract(
+    targets: tuple[str, ...],
+    format_: str,
+    jobs: int | None,
+    reader: str,
+    explain: Path | None,
+    models: Path | None,
+    rules: Path | None,
+) -> None:
+    """Print what OntoDoc reads, touching no library.
+
+    \b
+    Example:
+      ontodoc extract papers/ --format jsonl > records.jsonl
+    """
+    from ontodoc.cli.describe import describe
+    from ontodoc.sources.extracting import extract_each
+    from ontodoc.sources.jsonl import json_line
+
+    if explain and not (len(targets) == 1 and Path(targets[0]).is_file()):
+        raise click.UsageError("--explain takes one PDF")
+    failed = False
+    with progress(_expected(targets)) as step:
+        for record in extract_each(*targets, reader=reader, jobs=jobs, models=models, rules=rules):
+            failed |= bool(record.error)
+            step(record.error and f"{record.file}: {record.error}")
+            if format_ == "jsonl":
+                sys.stdout.buffer.write(json_line(record))
+            elif not record.error:
+                click.echo(describe(record, [("File", record.file)]) + "\n")
+            if explain and not record.error:
+                _draw(Path(targets[0]), record, explain)
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _draw(pdf: Path, record: "Record", picture: Path) -> None:
+    from ontodoc.extraction.explain import explain
+
+    explain(pdf.read_bytes(), record).save(picture, "PNG")
+
+
+def _expected(targets: tuple[str, ...]) -> int | None:
+    """How many papers the bar should expect, which only PDFs tell beforehand."""
+    from ontodoc.sources.targets import expand
+
+    if not sys.stderr.isatty():
+        return None
+    pdfs = [str(target).lower().endswith(".pdf") for target in expand(targets)]
+    return len(pdfs) if all(pdfs) else None

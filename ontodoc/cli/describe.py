@@ -1,0 +1,54 @@
+"""Records and papers as text for a terminal."""
+
+import shutil
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ontodoc.record import Author, Paper, Record, Subject
+
+Row = tuple[str, object]
+
+_PLAIN = ("date", "venue", "volume", "issue", "pages", "publisher", "kind", "language", "license", "doi", "arxiv")
+_LABELS = {"doi": "DOI", "arxiv": "arXiv", "url": "URL", "pdf_url": "PDF"}
+
+
+def describe(record: "Record", first: Sequence[Row] = (), last: Sequence[Row] = ()) -> str:
+    rows: list[Row] = [*first, ("Title", record.title)]
+    rows += [("Author", _author(author)) for author in record.authors]
+    rows += [("Abstract", record.abstract), ("Keywords", "; ".join(record.keywords))]
+    rows += [("Subject", _subject(subject)) for subject in record.subjects]
+    rows += [(_LABELS.get(name, name.capitalize()), getattr(record, name)) for name in (*_PLAIN, "url", "pdf_url")]
+    rows += [
+        (term, " ".join(filter(None, (value.text, value.iri, value.language and f"[{value.language}]"))))
+        for term, values in record.terms.items()
+        for value in values
+    ]
+    rows += [("Doubtful", record.doubtful and "yes: compare it with the page"), *last]
+    shown = [(label, str(value)) for label, value in rows if value]
+    indent = max(len(label) for label, _ in shown) + 2
+    wrapper = textwrap.TextWrapper(
+        max(shutil.get_terminal_size((120, 0)).columns, 60), break_long_words=False, break_on_hyphens=False
+    )
+    wrapper.subsequent_indent = " " * indent
+    return "\n".join(wrapper.fill(label.ljust(indent) + value) for label, value in shown)
+
+
+def describe_paper(paper: "Paper") -> str:
+    sources: list[Row] = [
+        ("Source", f"{source.name} ({source.method}, {source.time}): {', '.join(source.fields) or 'nothing used'}")
+        for source in paper.sources
+    ]
+    state = paper.state != "live" and paper.state
+    return describe(paper.record, [("Id", paper.id), ("IRI", paper.iri), ("State", state)], sources)
+
+
+def _author(author: "Author") -> str:
+    details = "; ".join(filter(None, (*author.affiliations, author.email, author.orcid)))
+    return f"{author.name} ({details})" if details else author.name
+
+
+def _subject(subject: "Subject") -> str:
+    name = " ".join(filter(None, (subject.code, subject.label))) or subject.iri
+    return f"{name} ({subject.origin})" if subject.score is None else f"{name} ({subject.origin}, {subject.score:.2f})"

@@ -1,0 +1,83 @@
+"""The last cleaning of a record, the same for every source."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from ontodoc.normalize.dates import parse_date
+from ontodoc.normalize.detect import detect_language
+from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_orcid
+from ontodoc.normalize.languages import language_code
+from ontodoc.normalize.text import clean
+from ontodoc.record import Author, Record, Value
+
+_PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "pages", "publisher", "kind", "license")
+_PARSERS: dict[str, Callable[[str], str | None]] = {
+    "doi": find_doi,
+    "arxiv": find_arxiv,
+    "date": parse_date,
+    "language": language_code,
+}
+_LOCAL = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
+
+
+def normalize(record: Record, *, detect: bool = True) -> Record:
+    """A copy with clean text and standard identifiers. A value that cannot be read is left out."""
+    record = replace(
+        record,
+        authors=[author for author in map(_author, record.authors) if author.name],
+        keywords=_distinct(record.keywords),
+        subjects=list(dict.fromkeys(replace(s, label=s.label and clean(s.label)) for s in record.subjects)),
+        terms={term: kept for term, values in sorted(record.terms.items()) if (kept := _values(values))},
+    )
+    for name in _PLAIN_FIELDS:
+        if (text := getattr(record, name)) is not None:
+            setattr(record, name, clean(text) or None)
+    for name, parse in _PARSERS.items():
+        if (text := getattr(record, name)) is not None:
+            setattr(record, name, parse(clean(text)))
+    record.url, record.pdf_url = _public(record.url), _public(record.pdf_url)
+    _agree_on_year(record)
+    if detect and not record.language:
+        record.language = detect_language(record.abstract or record.title or "")
+    return record
+
+
+def _agree_on_year(record: Record) -> None:
+    if record.year is None or not 1000 <= record.year <= 2999:
+        record.year = int(record.date[:4]) if record.date else None
+    if record.year and not (record.date or "").startswith(str(record.year)):
+        record.date = str(record.year)
+
+
+def _author(author: Author) -> Author:
+    return Author(
+        clean(author.name),
+        _distinct(author.affiliations),
+        author.email and (clean(author.email) or None),
+        author.orcid and find_orcid(author.orcid),
+        author.family and (clean(author.family) or None),
+        author.is_organization,
+    )
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    first: dict[str, str] = {}
+    for text in filter(None, map(clean, texts)):
+        first.setdefault(text.casefold(), text)
+    return list(first.values())
+
+
+def _values(values: list[Value]) -> list[Value]:
+    cleaned = (
+        Value(clean(value.text or "") or None, value.language and language_code(value.language), _public(value.iri))
+        for value in values
+    )
+    return list(dict.fromkeys(value for value in cleaned if value.text or value.iri))
+
+
+def _public(address: str | None) -> str | None:
+    """Reference managers put local paths where addresses belong, and those must not be published."""
+    address = clean(address or "")
+    return address if address and not _LOCAL.match(address) else None

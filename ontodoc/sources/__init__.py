@@ -1,0 +1,1 @@
+"""From whatever a user names (files, folders, URLs, DOIs) to claims."""

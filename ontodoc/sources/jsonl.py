@@ -1,0 +1,140 @@
+"""Records as JSON lines: what `extract` prints, and what people's scripts write."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ontodoc.errors import InputError
+from ontodoc.graph.vocabulary import TERMS
+from ontodoc.ledger.hashes import digest
+from ontodoc.normalize.dates import parse_date
+from ontodoc.normalize.names import parse_name, split_names
+from ontodoc.record import Author, Claim, Record, Subject
+from ontodoc.subjects.schemes import area_subject
+
+SUFFIXES = (".jsonl", ".ndjson")
+MAX_LINE = 10_000_000
+_SHAPE = frozenset(Record.__struct_fields__)
+
+
+def json_line(record: Record, **more: Any) -> bytes:
+    """A record with every key present, so that scripts need not test for them."""
+    line = more | msgspec.structs.asdict(record)
+    line["authors"] = list(map(msgspec.structs.asdict, record.authors))
+    line["subjects"] = list(map(msgspec.structs.asdict, record.subjects))
+    return msgspec.json.encode(line) + b"\n"
+
+
+def read_claims(path: Path) -> Iterator[Claim]:
+    """One claim per line. A line that keeps its place in the bibliography (title, authors, year…) keeps its key."""
+    origin = str(path.resolve())
+    seen: Counter[int] = Counter()
+    for number, line in _lines(path):
+        try:
+            record = record_from(_parsed(line))
+        except InputError as error:
+            record = Record(error=f"line {number}: {error}")
+        identity = digest(identity_of(record))
+        seen[identity] += 1
+        key = f"jsonl:{digest(f'{origin} {identity} {seen[identity]}'):x}"
+        yield Claim(key=key, method="jsonl", source=path.name, path=origin, record=record)
+
+
+def identity_of(record: Record) -> bytes:
+    names = [author.name for author in record.authors]
+    place = (record.year, record.venue, record.volume, record.issue, record.pages)
+    return msgspec.json.encode((record.title, names, record.doi, record.url, place))
+
+
+def record_from(values: Any) -> Record:
+    """A Record from a line's object, which must have a title."""
+    if not isinstance(values, dict):
+        raise InputError("not a JSON object")
+    record = convert({key.strip().lower(): value for key, value in values.items()})
+    if record.error:
+        raise InputError(f"{record.file or 'the record'} was not read: {record.error}")
+    if not (record.title or "").strip():
+        raise InputError("the record has no title")
+    record.file = None
+    return record
+
+
+def convert(values: Mapping[str, Any]) -> Record:
+    """A Record from loosely typed values: authors, keywords and subjects may be plain strings."""
+    values = {key: value for key, value in values.items() if key in _SHAPE and value not in (None, "")}
+    for key in values.keys() & {"title", "date", "volume", "issue", "pages"}:
+        if type(values[key]) is int:
+            values[key] = str(values[key])
+    if isinstance(year := values.get("year"), str):
+        if not (date := parse_date(year)):
+            raise InputError(f"the year '{year}' is not a year")
+        values = {"date": date} | values | {"year": int(date[:4])}
+    if isinstance(authors := values.get("authors"), str):
+        values["authors"] = split_names(authors)
+    for key in values.keys() & {"keywords", "subjects"}:
+        if isinstance(text := values[key], str):
+            values[key] = text.split(";" if ";" in text else ",")
+    try:
+        for key, convert_item in (("authors", _author), ("subjects", _subject)):
+            if isinstance(values.get(key), list):
+                values[key] = [convert_item(item) for item in values[key] if item]
+        record = msgspec.convert(values, Record, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
+    if unknown := record.terms.keys() - TERMS.keys():
+        raise InputError(f"'{min(unknown)}' is not a Dublin Core property")
+    return record
+
+
+def _author(item: Any) -> Author:
+    if isinstance(item, str):
+        return parse_name(item)
+    if isinstance(item, Author):
+        return item
+    author = msgspec.convert(_without_nulls(item), Author)
+    if author.family or author.is_organization or "," not in author.name:
+        return author
+    parsed = parse_name(author.name)
+    return msgspec.structs.replace(parsed, affiliations=author.affiliations, email=author.email, orcid=author.orcid)
+
+
+def _subject(item: Any) -> Subject:
+    if isinstance(item, str):
+        item = {"iri": item.strip()} if "://" in item else area_subject(item) or {"label": item}
+    if isinstance(item, dict) and item.get("score") is not None:
+        item = {"origin": "predicted"} | item
+    subject = msgspec.convert(_without_nulls(item), Subject)
+    if subject.code and not subject.iri:
+        if not (area := area_subject(subject.code)):
+            raise InputError(f"'{subject.code}' is not an ACM CCS 1998 code")
+        return msgspec.structs.replace(subject, code=area.code, label=area.label)
+    return subject
+
+
+def _without_nulls(item: Any) -> Any:
+    return {key: value for key, value in item.items() if value is not None} if isinstance(item, dict) else item
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return msgspec.json.decode(line)
+    except UnicodeError:
+        raise InputError("not UTF-8, which JSON must be") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"not one JSON object on a line ({error})") from None
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    with path.open("rb") as stream:
+        encoding = json.detect_encoding(stream.read(4))
+    with path.open(encoding=encoding, errors="surrogateescape") as text:
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
+            if len(line) == MAX_LINE:
+                raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
+            if line := line.strip("\ufeff\x1a \t\r\n"):
+                yield number, line

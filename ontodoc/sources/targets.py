@@ -1,0 +1,104 @@
+"""What each thing that a user names is, and the reader that turns it into claims."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ontodoc.errors import InputError, OntoDocError
+from ontodoc.normalize.text import clean
+from ontodoc.record import Claim, Record
+
+Target = str | os.PathLike[str]
+
+RDF_SUFFIXES = frozenset({".ttl", ".nt", ".nq", ".trig", ".n3", ".rdf", ".owl", ".jsonld"})
+_OTHER_SUFFIXES = frozenset({
+    ".jsonl", ".ndjson", ".html", ".htm", ".xhtml", ".bib", ".bibtex", ".ris", ".json", ".xml", ".csv", ".tsv", ".ciw",
+})  # fmt: skip
+_SUFFIXES = {".pdf", *RDF_SUFFIXES, *_OTHER_SUFFIXES}
+_REMOTE = re.compile(r"https?://|doi:|arxiv:|10\.\d{4,9}/|(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(v\d+)?$", re.IGNORECASE)
+
+
+def expand(targets: Iterable[Target]) -> Iterator[Path | str]:
+    """Each file, folders opened; a URL, DOI or arXiv id stays a string."""
+    for target in targets:
+        path = Path(target)
+        if isinstance(target, str) and _REMOTE.match(target) and not os.path.exists(target):  # noqa: PTH110
+            yield target
+        elif path.is_dir():
+            yield from list(_walk(path)) or [path]
+        else:
+            yield path
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    unreadable: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append):
+        if "ledger.sqlite" in names:  # a library's own copies are not new papers
+            folders.clear()
+            continue
+        # Browsers save a page's frames and images in a folder beside it.
+        saved = {f"{Path(name).stem}_files" for name in names} if folders else set()
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (path for path in paths if path.suffix.lower() in _SUFFIXES)
+    yield from (Path(error.filename) for error in unreadable)
+
+
+def is_pdf(path: Path) -> bool:
+    if path.suffix.lower() in _SUFFIXES:
+        return path.suffix.lower() == ".pdf"
+    with path.open("rb") as stream:
+        return b"%PDF-" in stream.read(1024)
+
+
+def is_rdf(path: Path) -> bool:
+    return path.suffix.lower() in RDF_SUFFIXES
+
+
+def unread_pdf(path: Path, *, companion: str | None = None) -> Claim:
+    """A claim that `sources.reading.complete` fills in from the PDF."""
+    return Claim(
+        key="", method="extraction", source=clean(path.name), path=str(path), record=Record(), companion=companion
+    )
+
+
+def is_unread(claim: Claim) -> bool:
+    return claim.method == "extraction" and bool(claim.path) and not (claim.pdf or claim.record.error)
+
+
+def failure(target: Path | str, error: Exception) -> Claim:
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+    cause = cause.removeprefix(f"{target}: ").removeprefix(f"{Path(target).name}: ")
+    return Claim(key="", method="lookup", source=clean(str(target)), record=Record(error=cause))
+
+
+def claims_of(target: Path | str, *, rules: Path | None = None) -> Iterator[Claim]:
+    """What a file or an address holds. Whatever goes wrong ends it with a claim whose record has the error."""
+    try:
+        yield from _read(target, rules)
+    except (OntoDocError, OSError, UnicodeError) as error:
+        yield failure(target, error)
+
+
+def _read(target: Path | str, rules: Path | None) -> Iterable[Claim]:
+    if isinstance(target, str):
+        from ontodoc.sources.remote import fetch_claims
+
+        return fetch_claims(target)
+    if not target.is_file():
+        target.stat()  # says why, if it cannot be reached
+        raise InputError("no PDFs, pages or bibliographies in this folder" if target.is_dir() else "not a regular file")
+    if is_pdf(target):
+        return [unread_pdf(target)]
+    from ontodoc.sources import jsonl
+
+    if target.suffix.lower() in jsonl.SUFFIXES:
+        return jsonl.read_claims(target)
+    if is_rdf(target):
+        from ontodoc.sources import rdf
+
+        return rdf.read_claims(target)
+    from ontodoc.sources import entries
+
+    return entries.read_claims(target, rules=rules)
