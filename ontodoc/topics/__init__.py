@@ -1,0 +1,1 @@
+"""Topic models: what a collection is about, found with no labels."""
