@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,16 +16,18 @@ targets_argument = click.argument("targets", metavar="PATH|URL|DOI...", nargs=-1
 reader_option = click.option(
     "--reader", type=click.Choice(["pdfium", "pdfminer"]), default="pdfium", help="What reads the PDFs."
 )
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the PDFs on this Dask cluster.")
 
 
 @main.command()
 @targets_argument
 @library_option
 @jobs_option
+@scheduler_option
 @reader_option
 @click.option("--base", metavar="IRI", help="Where a new library mints its IRIs.  [default: http://localhost:8070/]")
 @click.option("--draft", is_flag=True, help="Keep new papers out of the graph until they are confirmed.")
-def add(targets: tuple[str, ...], folder: Path, jobs: int | None, reader: str, base: str | None, draft: bool) -> None:
+def add(targets: tuple[str, ...], folder: Path, base: str | None, **options: Any) -> None:
     """Add papers to the library.
 
     Takes PDFs, folders, saved pages, bibliographies, JSON lines, RDF, URLs, DOIs and arXiv ids.
@@ -36,9 +38,7 @@ def add(targets: tuple[str, ...], folder: Path, jobs: int | None, reader: str, b
     """
     library = open_library(folder, create=True, base=base)
     with progress(_expected(targets)) as step:
-        report = library.add(
-            *targets, reader=reader, jobs=jobs, draft=draft, on_outcome=lambda outcome: step(remark(outcome))
-        )
+        report = library.add(*targets, **options, on_outcome=lambda outcome: step(remark(outcome)))
     conclude(report, library.count())
 
 
@@ -46,6 +46,7 @@ def add(targets: tuple[str, ...], folder: Path, jobs: int | None, reader: str, b
 @targets_argument
 @click.option("--format", "format_", type=click.Choice(["text", "jsonl"]), default="text")
 @jobs_option
+@scheduler_option
 @reader_option
 @click.option(
     "--explain",
@@ -55,15 +56,7 @@ def add(targets: tuple[str, ...], folder: Path, jobs: int | None, reader: str, b
 )
 @click.option("--models", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A library's models/.")
 @click.option("--rules", type=click.Path(exists=True, path_type=Path), help="Your own site rules.")
-def extract(
-    targets: tuple[str, ...],
-    format_: str,
-    jobs: int | None,
-    reader: str,
-    explain: Path | None,
-    models: Path | None,
-    rules: Path | None,
-) -> None:
+def extract(targets: tuple[str, ...], format_: str, explain: Path | None, **options: Any) -> None:
     """Print what OntoDoc reads, touching no library.
 
     \b
@@ -78,7 +71,7 @@ def extract(
         raise click.UsageError("--explain takes one PDF")
     failed = False
     with progress(_expected(targets)) as step:
-        for record in extract_each(*targets, reader=reader, jobs=jobs, models=models, rules=rules):
+        for record in extract_each(*targets, **options):
             failed |= bool(record.error)
             step(record.error and f"{record.file}: {record.error}")
             if format_ == "jsonl":

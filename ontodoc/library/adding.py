@@ -16,7 +16,7 @@ from ontodoc.normalize.text import storable
 from ontodoc.record import Claim, Paper, Record, State, Subject
 from ontodoc.resolve import agents, papers
 from ontodoc.sources.reading import Reading, Settings, complete, predict
-from ontodoc.sources.targets import Target, claims_of, expand, failure, is_rdf, is_unread
+from ontodoc.sources.targets import Target, absolute, claims_of, expand, failure, is_rdf, is_unread
 
 Listener = Callable[[Outcome], None]
 
@@ -35,6 +35,7 @@ class Adding(LibraryCore):
         *targets: Target | Record,
         reader: str = "pdfium",
         jobs: int | None = None,
+        scheduler: str | None = None,
         draft: bool = False,
         on_outcome: Listener | None = None,
     ) -> Report:
@@ -46,12 +47,13 @@ class Adding(LibraryCore):
         report = Report()
         note = partial(_tell, report, on_outcome)
         state: State = "draft" if draft else "live"
+        settings = Settings(reader, self.models, keep_pdfs=True, jobs=jobs, scheduler=scheduler)
         items = (item for target in targets for item in ([target] if isinstance(target, Record) else expand([target])))
         for is_graph, run in groupby(items, lambda item: isinstance(item, Path) and is_rdf(item)):
             if is_graph:
                 report.statements += sum(self._add_rdf(path, state, note) for path in run if isinstance(path, Path))
             else:
-                self._add_claims((claim for item in run for claim in self._claims_of(item)), state, note, reader, jobs)
+                self._add_claims((claim for item in run for claim in self._claims_of(item)), state, note, settings)
         self._after_adding()
         return report
 
@@ -65,7 +67,8 @@ class Adding(LibraryCore):
     ) -> Report:
         """Add what a reader of your own has found."""
         report = Report()
-        self._add_claims(claims, "draft" if draft else "live", partial(_tell, report, on_outcome), "pdfium", jobs)
+        settings = Settings(models=self.models, keep_pdfs=True, jobs=jobs)
+        self._add_claims(claims, "draft" if draft else "live", partial(_tell, report, on_outcome), settings)
         return report
 
     def withdraw(self, keys: Iterable[str]) -> int:
@@ -78,13 +81,12 @@ class Adding(LibraryCore):
             return [Claim(key=f"record:{digest(repr(item)):x}", method="jsonl", source="Python", record=item)]
         return claims_of(item, rules=self.path / "rules")
 
-    def _add_claims(self, claims: Iterable[Claim], state: State, note: Listener, reader: str, jobs: int | None) -> None:
+    def _add_claims(self, claims: Iterable[Claim], state: State, note: Listener, settings: Settings) -> None:
         stamps: dict[str, str] = {}
-        settings = Settings(reader, self.models, keep_pdfs=True)
         batch: list[Reading] = []
         started = time.monotonic()
         try:
-            for reading in complete(self._not_yet_read(claims, stamps, note), settings, jobs):
+            for reading in complete(self._not_yet_read(claims, stamps, note), settings):
                 claim = reading.claim
                 if error := claim.record.error or _emptiness(claim):
                     note(Outcome(claim.path or claim.source, "failed", error=error))
@@ -126,7 +128,7 @@ class Adding(LibraryCore):
         self._predicted = {_text(claim.record): predicted for claim, predicted, _ in batch}
         with self.ledger.transaction():
             for claim in claims:
-                claim.path = claim.path and storable(str(Path(claim.path).absolute()) if claim.pdf else claim.path)
+                claim.path = claim.path and storable(absolute(claim.path) if claim.pdf else claim.path)
                 if claim.pdf and (stamp := stamps.pop(claim.path or "", None)):
                     self.ledger.db.execute("REPLACE INTO files VALUES (?, ?, ?)", (claim.path, stamp, claim.pdf))
             self._advise([claim for claim in claims if claim.pdf])

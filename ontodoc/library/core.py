@@ -42,6 +42,12 @@ class LibraryCore:
         copies = (self._pdf_file(source.pdf) for source in paper.sources if source.pdf)
         return next((copy for copy in copies if copy.exists()), None)
 
+    def backup(self, destination: str | PathLike[str]) -> None:
+        """Copy the library, also while others write to it. The copy is a library: open it, or move it back."""
+        from ontodoc.ledger.backup import back_up
+
+        back_up(self.ledger, Path(destination).absolute())
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction, in which everything derived from the changed papers is brought up to date."""

@@ -21,12 +21,14 @@ def extract_each(
     *targets: Target,
     reader: str = "pdfium",
     jobs: int | None = None,
+    scheduler: str | None = None,
     models: Path | None = None,
     rules: Path | None = None,
 ) -> Iterator[Record]:
     """Like `extract`, one record at a time. `models` and `rules` are folders such as a library's own."""
     found = (claim for target in expand(targets) for claim in claims_of(target, rules=rules))
     claims = (claim for claim in found if not (claim.companion and is_unread(claim)))  # an entry is one record
-    for claim, predicted, _ in complete(claims, Settings(reader, models and models.absolute()), jobs):
+    settings = Settings(reader, models and models.absolute(), jobs=jobs, scheduler=scheduler)
+    for claim, predicted, _ in complete(claims, settings):
         subjects = with_inferred(claim.record.subjects, predicted)
         yield replace(claim.record, file=storable(claim.path or claim.source), subjects=subjects)

@@ -1,7 +1,8 @@
 """The work on claims that is worth spreading over cores: reading PDFs, cleaning and classifying."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ontodoc import workers
 from ontodoc.errors import InputError, OntoDocError
 from ontodoc.normalize.text import clean
 from ontodoc.record import Claim, Record, Subject
-from ontodoc.sources.targets import failure, is_unread
+from ontodoc.sources.targets import absolute, failure, is_location, is_unread
 
 MAX_PDF_BYTES = 500_000_000
 CHUNK = 500  # records that go to a worker together; fewer are not worth the trip
@@ -21,6 +22,8 @@ class Settings(NamedTuple):
     reader: str = "pdfium"
     models: Path | None = None  # a library's own models, which go before the shipped ones
     keep_pdfs: bool = False
+    jobs: int | None = None
+    scheduler: str | None = None  # a Dask scheduler's address
 
 
 class Reading(NamedTuple):
@@ -31,12 +34,21 @@ class Reading(NamedTuple):
     pdf: bytes | None = None
 
 
-def complete(claims: Iterable[Claim], settings: Settings, jobs: int | None = None) -> Iterator[Reading]:
+def complete(claims: Iterable[Claim], settings: Settings) -> Iterator[Reading]:
     """One reading per claim, in order."""
+    if settings.scheduler:
+        from ontodoc.sources.cluster import complete_on
 
+        return complete_on(settings.scheduler, claims, settings)
+    return read_in_order(claims, settings, partial(read_apart, settings=settings), settings.jobs)
+
+
+def read_in_order(
+    claims: Iterable[Claim], settings: Settings, read: Callable[[Claim], Reading], jobs: int | None
+) -> Iterator[Reading]:
     def work(chunk: list[Claim]) -> list[Reading]:
         if is_unread(chunk[0]):
-            return [_read_apart(chunk[0], settings)]
+            return [read(chunk[0])]
         return workers.run(finish, chunk, settings) if len(chunk) == CHUNK else finish(chunk, settings)
 
     for readings in workers.in_order(work, _chunks(claims), jobs):
@@ -57,18 +69,25 @@ def _chunks(claims: Iterable[Claim]) -> Iterator[list[Claim]]:
         yield chunk
 
 
-def _read_apart(claim: Claim, settings: Settings) -> Reading:
+def read_apart(claim: Claim, settings: Settings, location: str | None = None) -> Reading:
+    """Read a PDF in a worker. Whatever goes wrong is that file's error."""
     assert claim.path
     try:
-        return workers.run(read_pdf, claim, Path(claim.path).absolute(), settings)
+        return workers.run(read_pdf, claim, location or absolute(claim.path), settings)
     except (OntoDocError, OSError) as error:
         return Reading(failure(claim.path, error), [])
 
 
-def read_pdf(claim: Claim, path: Path, settings: Settings) -> Reading:
-    if path.stat().st_size > MAX_PDF_BYTES:
+def read_pdf(claim: Claim, location: Path | str, settings: Settings) -> Reading:
+    if is_location(str(location)):
+        from ontodoc.sources.locations import read_bytes
+
+        data: bytes | None = read_bytes(str(location), MAX_PDF_BYTES + 1)
+    else:
+        data = Path(location).read_bytes() if Path(location).stat().st_size <= MAX_PDF_BYTES else None
+    if data is None or len(data) > MAX_PDF_BYTES:
         raise InputError(f"larger than the limit of {MAX_PDF_BYTES // 10**6} MB")
-    return read_pdf_bytes(claim, path.read_bytes(), settings)
+    return read_pdf_bytes(claim, data, settings)
 
 
 def read_pdf_bytes(claim: Claim, data: bytes, settings: Settings) -> Reading:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ontodoc.errors import InputError, OntoDocError
-from ontodoc.normalize.text import clean
+from ontodoc.normalize.text import clean, storable
 from ontodoc.record import Claim, Record
 
 Target = str | os.PathLike[str]
@@ -15,8 +15,9 @@ RDF_SUFFIXES = frozenset({".ttl", ".nt", ".nq", ".trig", ".n3", ".rdf", ".owl", 
 _OTHER_SUFFIXES = frozenset({
     ".jsonl", ".ndjson", ".html", ".htm", ".xhtml", ".bib", ".bibtex", ".ris", ".json", ".xml", ".csv", ".tsv", ".ciw",
 })  # fmt: skip
-_SUFFIXES = {".pdf", *RDF_SUFFIXES, *_OTHER_SUFFIXES}
-_REMOTE = re.compile(r"https?://|doi:|arxiv:|10\.\d{4,9}/|(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(v\d+)?$", re.IGNORECASE)
+SUFFIXES = {".pdf", *RDF_SUFFIXES, *_OTHER_SUFFIXES}
+_REMOTE = re.compile(r"\w\w+(://|::)|doi:|arxiv:|10\.\d{4,9}/|(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(v\d+)?$", re.IGNORECASE)
+_LOCATION = re.compile(r"(?!https?:)\w\w+(://|::)", re.IGNORECASE)
 
 
 def expand(targets: Iterable[Target]) -> Iterator[Path | str]:
@@ -41,12 +42,12 @@ def _walk(folder: Path) -> Iterator[Path]:
         saved = {f"{Path(name).stem}_files" for name in names} if folders else set()
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in _SUFFIXES)
+        yield from (path for path in paths if path.suffix.lower() in SUFFIXES)
     yield from (Path(error.filename) for error in unreadable)
 
 
 def is_pdf(path: Path) -> bool:
-    if path.suffix.lower() in _SUFFIXES:
+    if path.suffix.lower() in SUFFIXES:
         return path.suffix.lower() == ".pdf"
     with path.open("rb") as stream:
         return b"%PDF-" in stream.read(1024)
@@ -56,11 +57,19 @@ def is_rdf(path: Path) -> bool:
     return path.suffix.lower() in RDF_SUFFIXES
 
 
-def unread_pdf(path: Path, *, companion: str | None = None) -> Claim:
+def is_location(target: str) -> bool:
+    """Whether fsspec reads this, rather than the disk or the harvester."""
+    return bool(_LOCATION.match(target))
+
+
+def absolute(path: str) -> str:
+    return path if is_location(path) else str(Path(path).absolute())
+
+
+def unread_pdf(path: Path | str, *, companion: str | None = None) -> Claim:
     """A claim that `sources.reading.complete` fills in from the PDF."""
-    return Claim(
-        key="", method="extraction", source=clean(path.name), path=str(path), record=Record(), companion=companion
-    )
+    name = clean(Path(str(path).partition("::")[0]).name)
+    return Claim(key="", method="extraction", source=name, path=str(path), record=Record(), companion=companion)
 
 
 def is_unread(claim: Claim) -> bool:
@@ -70,7 +79,7 @@ def is_unread(claim: Claim) -> bool:
 def failure(target: Path | str, error: Exception) -> Claim:
     cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
     cause = cause.removeprefix(f"{target}: ").removeprefix(f"{Path(target).name}: ")
-    return Claim(key="", method="lookup", source=clean(str(target)), record=Record(error=cause))
+    return Claim(key="", method="lookup", source=storable(str(target)), record=Record(error=cause))
 
 
 def claims_of(target: Path | str, *, rules: Path | None = None) -> Iterator[Claim]:
@@ -82,6 +91,10 @@ def claims_of(target: Path | str, *, rules: Path | None = None) -> Iterator[Clai
 
 
 def _read(target: Path | str, rules: Path | None) -> Iterable[Claim]:
+    if isinstance(target, str) and is_location(target):
+        from ontodoc.sources import locations
+
+        return locations.read_claims(target, rules)
     if isinstance(target, str):
         from ontodoc.sources.remote import fetch_claims
 

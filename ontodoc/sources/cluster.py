@@ -1,0 +1,64 @@
+"""Reading PDFs on a Dask cluster, with the function that reads them here."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from uuid import uuid4
+
+from ontodoc.errors import InputError, MissingExtraError, OntoDocError
+from ontodoc.files import replacing
+from ontodoc.record import Claim
+from ontodoc.sources.reading import Reading, Settings, read_apart, read_in_order
+from ontodoc.sources.targets import absolute, failure
+
+try:
+    import distributed
+except ImportError:
+    raise MissingExtraError("--scheduler", "cluster") from None
+
+WAIT_SECONDS = 30
+
+
+def complete_on(scheduler: str, claims: Iterable[Claim], settings: Settings) -> Iterator[Reading]:
+    """Like `complete`. Dask runs a lost worker's files again on the others."""
+    try:
+        client = distributed.Client(scheduler, timeout=WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WAIT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the Dask scheduler at {scheduler} has no workers") from None
+        models = client.submit(_named, _packed(settings.models), pure=False)  # a task, so that Dask can make it again
+
+        def read(claim: Claim) -> Reading:
+            assert claim.path
+            try:
+                reading: Reading = client.submit(_read, claim, absolute(claim.path), settings, models).result()
+            except distributed.KilledWorker:
+                return Reading(failure(claim.path, InputError("it took several of the cluster's workers down")), [])
+            except distributed.client.FutureCancelledError as error:
+                raise OntoDocError(f"lost the Dask scheduler at {scheduler}") from error
+            return reading
+
+        yield from read_in_order(claims, settings, read, 2 * sum(client.nthreads().values()))
+
+
+def _packed(models: Path | None) -> dict[str, bytes]:
+    files = sorted(path for path in models.rglob("*") if path.is_file()) if models else []
+    return {path.relative_to(models).as_posix(): path.read_bytes() for path in files if models}
+
+
+def _named(files: dict[str, bytes]) -> tuple[str, dict[str, bytes]]:
+    return uuid4().hex, files
+
+
+def _read(claim: Claim, location: str, settings: Settings, models: tuple[str, dict[str, bytes]]) -> Reading:
+    """Runs on a Dask worker, which cannot see the library's folder and so gets a copy of its models."""
+    name, files = models
+    folder = Path(distributed.get_worker().local_directory, name)
+    for file, content in files.items():
+        if not (folder / file).exists():
+            with replacing(folder / file) as stream:
+                stream.write(content)
+    return read_apart(claim, settings._replace(models=folder), location)
