@@ -39,7 +39,7 @@ def derive(claims: Sequence[Claim]) -> tuple[Record, list[Source]]:
     """The record that claims add up to, given oldest first, and the fields that each of them won."""
     if len(claims) == 1 and not claims[0].cleared:
         return claims[0].record, [_source(claims[0], list(fields_of(claims[0].record)))]
-    ranked = sorted(claims[::-1], key=lambda claim: (_TRUST.get(claim.method, 2), claim.time), reverse=True)
+    ranked = sorted(claims, key=lambda claim: (_TRUST.get(claim.method, 2), claim.time))[::-1]  # of equals, the newest
     chosen: dict[str, Any] = {}
     corrected: set[str] = set()
     sources = []

@@ -19,6 +19,11 @@ _PARSERS: dict[str, Callable[[str], str | None]] = {
     "date": parse_date,
     "language": language_code,
 }
+_EMAIL = re.compile(
+    r"(?:(?:e-?mails?|electronic)(?: address(?:es)?)?\s?:\s?)?[<(]?"
+    r"(?P<address>(?:[\w.+'-]{1,64}|\{[^{}]{1,300}\})@[\w-]+(?:\.[\w-]+)+)[>)]?",
+    re.IGNORECASE,
+)
 _LOCAL = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
 
 
@@ -52,10 +57,16 @@ def _agree_on_year(record: Record) -> None:
 
 
 def _author(author: Author) -> Author:
+    """Sources put e-mail addresses inside names and affiliations, which are published. They move out."""
+    texts, email = [author.name, *author.affiliations], clean(author.email or "")
+    for place, text in enumerate(texts):
+        if "@" in text and (found := _EMAIL.search(text)):
+            email = email or ("" if "{" in found["address"] else found["address"])
+            texts[place] = _EMAIL.sub(" ", text).strip(" ,;.")
     return Author(
-        clean(author.name),
-        _distinct(author.affiliations),
-        author.email and (clean(author.email) or None),
+        clean(texts[0]),
+        _distinct(texts[1:]),
+        email or None,
         author.orcid and find_orcid(author.orcid),
         author.family and (clean(author.family) or None),
         author.is_organization,

@@ -51,8 +51,8 @@ def correction(changes: Mapping[str, Any], current: Record) -> tuple[Record, lis
     cleared = typed.keys() - stated.keys()
     if "title" in cleared:
         raise InputError("a paper needs a title")
-    if "year" in cleared:
-        cleared.add("date")
+    if not record.year and cleared & {"year", "date"}:
+        cleared |= {"year", "date"}
     return record, sorted(cleared)
 
 

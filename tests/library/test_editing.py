@@ -1,0 +1,93 @@
+import pytest
+
+from ontodoc import Author, Library, Record
+from ontodoc.errors import ConflictError, InputError, NotFoundError
+from ontodoc.graph.vocabulary import RECORD_FIELDS, TERMS
+from ontodoc.record import Value
+from tests.pdfs import TITLE, paper_pdf
+
+DOI = "10.5555/One<1>"
+
+
+@pytest.fixture
+def paper(library):
+    authors = [Author("Ana Silva", ["Porto"]), Author("Wei Wang")]
+    library.add(Record(title="On Indexes", authors=authors, doi=DOI, date="2008-03", url="https://example.org/1"))
+    return library.show(DOI)
+
+
+def test_a_paper_answers_to_every_name_that_people_give_it(library, paper):
+    names = [paper.id, paper.iri, DOI.upper(), "https://doi.org/10.5555/one%3C1%3E", "on indexes", paper.record.url]
+    assert [library.show(name).id for name in names] == [paper.id] * len(names)
+    with pytest.raises(NotFoundError):
+        library.show("On Other Things")
+
+
+def test_a_shared_title_is_not_guessed(library):
+    library.add(Record(title="Editorial", year=2001), Record(title="Editorial", year=2002))
+    with pytest.raises(InputError, match="fits 2 papers"):
+        library.remove("Editorial")
+
+
+def test_an_edit_survives_adding_and_reading_again(library, tmp_path):
+    pdf = paper_pdf(tmp_path / "a.pdf")
+    library.add(pdf)
+    library.edit("a.pdf", title="Corrected", abstract=None)
+    pdf.touch()
+    library.add(pdf)
+    paper = library.reprocess(pdf)
+    assert (paper.record.title, paper.record.abstract) == ("Corrected", None)
+    assert library.claims(paper)[-1].record.title == TITLE
+
+
+def test_a_removed_paper_stays_removed_until_restored(library, lines):
+    path = lines({"title": "On Indexes"})
+    library.add(path)
+    library.remove("On Indexes")
+    assert library.add(path, lines({"title": "On Indexes", "abstract": "New."})).counts == {"removed": 2}
+    assert library.count() == 0
+    assert library.restore("On Indexes").record.abstract == "New."
+
+
+def test_two_editors_do_not_overwrite_each_other(library, paper):
+    with Library(library.path) as other:
+        other.edit(paper, venue="Theirs", revision=paper.revision)
+    with pytest.raises(ConflictError):
+        library.edit(paper, venue="Mine", revision=paper.revision)
+    assert library.show(paper).record.venue == "Theirs"
+
+
+def test_reordered_authors_keep_their_affiliations(library, paper):
+    authors = library.edit(paper, creator=["Wang, Wei", "Ana Silva"]).record.authors
+    assert [(author.name, author.affiliations) for author in authors] == [("Wei Wang", []), ("Ana Silva", ["Porto"])]
+
+
+@pytest.mark.parametrize(
+    ("change", "year", "date"),
+    [
+        ({"year": "2008"}, 2008, "2008-03"),
+        ({"year": 2009}, 2009, "2009"),
+        ({"issued": "5 May 2010"}, 2010, "2010-05-05"),
+        ({"year": None}, None, None),
+        ({"date": ""}, None, None),
+    ],
+)
+def test_year_and_date_stay_in_step(library, paper, change, year, date):
+    record = library.edit(paper, change).record
+    assert (record.year, record.date) == (year, date)
+
+
+def test_every_dublin_core_property_can_be_edited(library, paper):
+    terms = {name: "2001" if term.kind == "date" else "Text" for name, term in TERMS.items()}
+    for name in (*RECORD_FIELDS, "date"):
+        del terms[name]
+    assert library.edit(paper, terms).record.terms == {name: [Value(text)] for name, text in terms.items()}
+
+
+@pytest.mark.parametrize(
+    "change", [{"doi": "none"}, {"year": "soon"}, {"year": 12}, {"title": ""}, {"colour": "red"}, {"language": "zz"}]
+)
+def test_a_bad_value_is_refused_and_nothing_changes(library, paper, change):
+    with pytest.raises(InputError):
+        library.edit(paper, {"venue": "Valid"} | change)
+    assert library.show(paper) == paper
