@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _LOCK = threading.RLock()  # PDFium is not thread-safe
-_LINE = re.compile("[^\r\n\ufffe\x02]+[\ufffe\x02]?")  # PDFium's line-end hyphen stands for the line break too
+# PDFium's line-end hyphen stands for the line break too, and it may start a new line for an accent.
+_LINE = re.compile(f"[^\r\n\ufffe\x02]+(?:\r\n[{''.join(ACCENTS)}][^\r\n\ufffe\x02]*)*[\ufffe\x02]?")
 _WORD = re.compile("[^ \t\xa0]+")
 _ACCENT = re.compile(f"[{''.join(ACCENTS)}]")
 _PROSE = re.compile(r"[^\W\d].*? [a-z]{2,}\W? [a-z]+\W? [a-z]{2}")
@@ -98,7 +99,7 @@ class _PageText:
         self._floats, self._x, self._y = (ctypes.c_float * 6)(), ctypes.c_double(), ctypes.c_double()
         self._point = ctypes.byref(self._x), ctypes.byref(self._y)
         self._styles: dict[int | None, Style] = {None: (Font(), 0.0, -1, 0.0)}
-        self._fonts: dict[int, Font] = {}
+        self._fonts: dict[int, tuple[Font, float]] = {}
         self._turns = self._usual_turns()
         self._rotation = (self._turns - raw.FPDFPage_GetRotation(page)) % 4 * 90
         raw.FPDF_GetPageBoundingBox(page, box := raw.FS_RECTF())
@@ -186,17 +187,30 @@ class _PageText:
         size = _get_size(self._handle, index)
         scale = abs(a * d - b * c) / (math.hypot(a, b) or 1)
         baseline = self._matrix[1] * self._x.value + self._matrix[3] * self._y.value + self._matrix[5]
-        font = _get_font(ctypes.c_void_p(address))
+        font_address = _get_font(ctypes.c_void_p(address))
+        font, correction = self._fonts.get(font_address) or self._font(font_address, index, abs(size) * scale)
         style = self._styles[address] = (
-            self._fonts.get(font) or self._font(font, index),
-            max(0.1, round(abs(size) * scale, 1)),
+            font,
+            max(0.1, round(abs(size) * scale * correction, 1)),
             turns_of(a * size, b * size),
             round(baseline, 1),
         )
         return style
 
-    def _font(self, address: int, index: int) -> Font:
+    def _font(self, address: int, index: int, size: float) -> tuple[Font, float]:
+        """A font, and what to multiply its stated size by: a bitmap (Type 3) font may state any size at all."""
         name = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(ctypes.cast(self._handle, raw.FPDF_TEXTPAGE), index, name, len(name), None)
-        font = self._fonts[address] = font_named(name.value.decode("latin-1") or f"unnamed {len(self._fonts)}")
-        return font
+        correction = 1.0 if name.value and size > 2 else self._measured_size(address, index) / (size or 1)
+        font = font_named(name.value.decode("latin-1") or f"unnamed {len(self._fonts)}")
+        self._fonts[address] = font, 1.0 if 0.6 < correction < 1.7 or not correction else correction
+        return self._fonts[address]
+
+    def _measured_size(self, font: int, start: int) -> float:
+        """Letters are half as wide as their font's size, on average."""
+        widths = []
+        for index in range(start, min(len(self._text), start + 400)):
+            if self._text[index].isalnum() and _get_font(ctypes.c_void_p(_get_object(self._handle, index))) == font:
+                _get_box(self._handle, index, box := self._floats)
+                widths.append(abs(box[1] - box[3] if self._turns % 2 else box[2] - box[0]))
+        return 2 * sum(widths) / len(widths) if widths else 0.0

@@ -10,7 +10,7 @@ ENCRYPTED = "the PDF is encrypted and needs a password"
 DAMAGED = "the PDF is damaged and cannot be read"
 
 ACCENTS = dict(
-    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛~^", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0303\u0302", strict=True)
 )
 _BOLD = re.compile(
     r"(?i:bold|black|heavy|demi|medi(?!cal)|cmbx|sfbx|ssbx|sfsx|cmb10)|[-.]BI?$|[a-z]T?[BZ]I?$|-Bd|-S[bB]"
@@ -38,6 +38,14 @@ class Word(Struct, gc=False):
     glued: bool = False  # no space parts it from the word before
 
 
+class Link(Struct, gc=False):
+    """Where a link leads, and its middle."""
+
+    url: str
+    x: float
+    y: float
+
+
 class Page(Struct, gc=False):
     """`words` are in the order drawn. `stamps` is the text that runs another way, such as up the margin."""
 
@@ -47,6 +55,7 @@ class Page(Struct, gc=False):
     words: list[Word]
     stamps: str = ""
     rotation: int = 0  # degrees clockwise that turn the page, as a viewer shows it, upright
+    links: list[Link] = []
 
 
 @lru_cache(maxsize=1024)
@@ -103,7 +112,7 @@ def _place_accents(glyphs: list[Word]) -> list[Word]:
         if accent.text not in ACCENTS:
             continue
         middle = (accent.left + accent.right) / 2
-        for letter in glyphs[max(0, index - 30) : index + 8]:
+        for letter in glyphs[max(0, index - 100) : index + 8]:
             if (
                 letter.left <= middle <= letter.right
                 and abs(letter.baseline - accent.baseline) < 0.6 * letter.size

@@ -1,0 +1,88 @@
+"""Training examples: pages whose lines are labelled from what is known of the paper."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontodoc.extraction.alignment import DEFAULT_SIMILARITY, Aligner
+from ontodoc.extraction.features import Floats
+from ontodoc.extraction.layout import Layout, lay_out
+from ontodoc.extraction.model import ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST, CREATOR, LABELS, TITLE, TITLE_FIRST, TITLE_LAST
+from ontodoc.normalize.detect import detect_language
+from ontodoc.pdf.words import Page
+from ontodoc.record import Record
+
+_TITLE = [TITLE, TITLE_FIRST, TITLE_LAST]
+_ABSTRACT = [ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST]
+
+
+class Known(NamedTuple):
+    """A paper's first pages and its true metadata, in which None is unknown and "" is known to be absent."""
+
+    record: Record
+    source: str
+    pages: list[Page]
+
+
+class Example(NamedTuple):
+    """`labels` has a row per line and a column per label: 1 for yes, -1 for no and 0 for unknown."""
+
+    source: str
+    layout: Layout
+    labels: Floats
+
+
+def label(paper: Known, similarity: float = DEFAULT_SIMILARITY) -> list[Example]:
+    """The pages that hold a field, or the first page of a document that is known to be no paper."""
+    layouts = [layout for layout in map(lay_out, paper.pages) if layout.lines]
+    record = paper.record
+    if record.title == "":
+        return [Example(paper.source, x, -np.ones((len(x.lines), len(LABELS)), np.float32)) for x in layouts[:1]]
+    lines = [line for layout in layouts for line in layout.lines]
+    abstract = Aligner(lines, similarity).abstract(record.abstract) if record.abstract and lines else []
+    examples, start = [], 0
+    for layout in layouts:
+        labels = _header_labels(layout, record, similarity)
+        here = [index - start for index in abstract if 0 <= index - start < len(layout.lines)]
+        if record.abstract == "" or (abstract and (not here or abstract[0] >= start)):
+            _mark(labels, _ABSTRACT, here)
+            _hide_translations(labels, layout, record.abstract or "")
+            if here and here[-1] + start < abstract[-1]:
+                labels[here[-1], ABSTRACT_LAST] = 0
+        labels[:, _ABSTRACT] = np.where(labels[:, :ABSTRACT].max(axis=1, keepdims=True) > 0, -1, labels[:, _ABSTRACT])
+        if labels.max() > 0:
+            examples.append(Example(paper.source, layout, labels))
+        start += len(layout.lines)
+    return examples
+
+
+def _header_labels(layout: Layout, record: Record, similarity: float) -> Floats:
+    labels = np.zeros((len(layout.lines), len(LABELS)), dtype=np.float32)
+    aligner = Aligner(layout.lines, similarity)
+    title = aligner.title(record.title or "")
+    byline = aligner.authors([author.name for author in record.authors], title) if title else []
+    is_running_head = layout.page.number > 1 and title and layout.box(layout.lines[title[0]]).top < 0.09
+    if title and not is_running_head and (byline or layout.page.number == 1):
+        _mark(labels, _TITLE, title)
+        if byline:
+            labels[:, CREATOR] = -1
+            labels[byline, CREATOR] = 1
+    return labels
+
+
+def _mark(labels: Floats, columns: list[int], lines: list[int]) -> None:
+    labels[:, columns] = -1
+    for column, chosen in zip(columns, (lines, lines[:1], lines[-1:]), strict=True):
+        labels[chosen, column] = 1
+
+
+def _hide_translations(labels: Floats, layout: Layout, abstract: str) -> None:
+    """A paragraph in another language may be the abstract too, so it is no example of what is not."""
+    if not (language := detect_language(abstract)):
+        return
+    paragraphs = np.array(layout.paragraph)
+    for number in np.flatnonzero(np.bincount(paragraphs) > 2):
+        members = np.flatnonzero(paragraphs == number)
+        other = detect_language(" ".join(layout.lines[index].text for index in members))
+        if other not in (None, language) and labels[members, ABSTRACT].max() < 0:
+            labels[np.ix_(members, _ABSTRACT)] = 0

@@ -1,0 +1,37 @@
+"""Trained support vector machines, applied with NumPy alone. Each has one output per label."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontodoc.extraction.features import Floats
+
+
+class Svm(NamedTuple):
+    """A linear part, plus a Gaussian part over support vectors, of which a linear SVM has none."""
+
+    mean: Floats
+    scale: Floats  # takes in the kernel's width
+    linear: Floats  # a row per feature, then the bias
+    vectors: Floats
+    weights: Floats  # a row per support vector
+
+    def standardize(self, rows: Floats) -> Floats:
+        return (rows - self.mean) * self.scale
+
+    def margins(self, rows: Floats) -> Floats:
+        points = self.standardize(rows)
+        margins = points @ self.linear[:-1] + self.linear[-1]
+        return margins + gaussian(points, self.vectors) @ self.weights if len(self.vectors) else margins
+
+
+def gaussian(points: Floats, vectors: Floats) -> Floats:
+    """exp(-|p - v|² / 2) for each pair. A vector's last number is its own -|v|² / 2."""
+    exponents = points @ vectors[:, :-1].T
+    exponents += vectors[:, -1]
+    exponents -= 0.5 * np.einsum("ij,ij->i", points, points)[:, None]
+    return np.exp(exponents, out=exponents)
+
+
+def as_vectors(points: Floats) -> Floats:
+    return np.hstack([points, -0.5 * (points * points).sum(axis=1, keepdims=True)])
