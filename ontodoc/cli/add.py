@@ -10,6 +10,7 @@ from ontodoc.cli.common import jobs_option, library_option, main, open_library
 from ontodoc.cli.progress import conclude, progress, remark
 
 if TYPE_CHECKING:
+    from ontodoc.ledger.intake import Outcome
     from ontodoc.record import Record
 
 targets_argument = click.argument("targets", metavar="PATH|URL|DOI...", nargs=-1, required=True)
@@ -27,7 +28,8 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the
 @reader_option
 @click.option("--base", metavar="IRI", help="Where a new library mints its IRIs.  [default: http://localhost:8070/]")
 @click.option("--draft", is_flag=True, help="Keep new papers out of the graph until they are confirmed.")
-def add(targets: tuple[str, ...], folder: Path, base: str | None, **options: Any) -> None:
+@click.option("-v", "--verbose", is_flag=True, help="Print each paper's status, id and source once it is stored.")
+def add(targets: tuple[str, ...], folder: Path, base: str | None, verbose: bool, **options: Any) -> None:
     """Add papers to the library.
 
     Takes PDFs, folders, saved pages, bibliographies, JSON lines, RDF, URLs, DOIs and arXiv ids.
@@ -38,7 +40,13 @@ def add(targets: tuple[str, ...], folder: Path, base: str | None, **options: Any
     """
     library = open_library(folder, create=True, base=base)
     with progress(_expected(targets)) as step:
-        report = library.add(*targets, **options, on_outcome=lambda outcome: step(remark(outcome)))
+
+        def tell(outcome: "Outcome") -> None:
+            step(remark(outcome))
+            if verbose and outcome.paper:
+                click.echo(f"{outcome.status}\t{outcome.paper}\t{outcome.source}")
+
+        report = library.add(*targets, **options, on_outcome=tell)
     conclude(report, library.count())
 
 

@@ -14,6 +14,7 @@ from ontodoc.graph.vocabulary import TERMS
 from ontodoc.ledger.hashes import digest
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.names import parse_name, split_names
+from ontodoc.normalize.text import clean, storable
 from ontodoc.record import Author, Claim, Record, Subject
 from ontodoc.subjects.schemes import area_subject
 
@@ -32,7 +33,8 @@ def json_line(record: Record, **more: Any) -> bytes:
 
 def read_claims(path: Path) -> Iterator[Claim]:
     """One claim per line. A line that keeps its place in the bibliography (title, authors, year…) keeps its key."""
-    origin = str(path.resolve())
+    origin = storable(str(path.resolve()))
+    name = clean(path.name)
     seen: Counter[int] = Counter()
     for number, line in _lines(path):
         try:
@@ -42,7 +44,7 @@ def read_claims(path: Path) -> Iterator[Claim]:
         identity = digest(identity_of(record))
         seen[identity] += 1
         key = f"jsonl:{digest(f'{origin} {identity} {seen[identity]}'):x}"
-        yield Claim(key=key, method="jsonl", source=path.name, path=origin, record=record)
+        yield Claim(key=key, method="jsonl", source=name, path=origin, record=record)
 
 
 def identity_of(record: Record) -> bytes:
@@ -132,7 +134,7 @@ def _parsed(line: str) -> Any:
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     with path.open("rb") as stream:
         encoding = json.detect_encoding(stream.read(4))
-    with path.open(encoding=encoding, errors="surrogateescape") as text:
+    with path.open(buffering=1 << 20, encoding=encoding, errors="surrogateescape") as text:
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
             if len(line) == MAX_LINE:
                 raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from ontodoc import workers
@@ -49,7 +50,9 @@ def read_in_order(
     def work(chunk: list[Claim]) -> list[Reading]:
         if is_unread(chunk[0]):
             return [read(chunk[0])]
-        return workers.run(finish, chunk, settings) if len(chunk) == CHUNK else finish(chunk, settings)
+        if len(chunk) < CHUNK:
+            return finish(chunk, settings)
+        return msgpack.decode(workers.run(_finish_packed, msgpack.encode(chunk), settings), type=list[Reading])
 
     for readings in workers.in_order(work, _chunks(claims), jobs):
         yield from readings
@@ -121,6 +124,11 @@ def finish(claims: list[Claim], settings: Settings) -> list[Reading]:
     for reading, subjects in zip(wanting, predict([r.claim.record for r in wanting], settings.models), strict=True):
         reading.predicted.extend(subjects)
     return readings
+
+
+def _finish_packed(claims: bytes, settings: Settings) -> bytes:
+    """Records cross to a worker several times faster as MessagePack than pickled."""
+    return msgpack.encode(finish(msgpack.decode(claims, type=list[Claim]), settings))
 
 
 def predict(records: list[Record], models: Path | None) -> list[list[Subject]]:
