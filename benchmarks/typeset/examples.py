@@ -8,8 +8,9 @@ from typing import Any
 
 import msgspec
 
-from benchmarks.typeset.latex import bibtex, fill, typeset
+from benchmarks.typeset.latex import bibtex, typeset
 from benchmarks.typeset.manuscript import Affiliation, Manuscript
+from benchmarks.typeset.templating import fill
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NOTES = {
@@ -57,7 +58,8 @@ def main() -> None:
             paper = papers[sample["id"]]
             works = [work_of(papers[cited]) for cited in sample["cites"]] + samples["other_works"]
             ending = rf"\clearpage\nocite{{*}}\bibliographystyle{{{sample['style']}}}\bibliography{{works}}"
-            source = fill(sample["template"], paper, random.Random(1), format=sample.get("format"), ending=ending)
+            template = f"{sample['template']}.tex"
+            source = fill(template, paper, random.Random(1), format=sample.get("format"), ending=ending)
             (EXAMPLES / "papers" / f"{paper.id}.pdf").write_bytes(typeset(source, bibliography=bibtex(works)))
             fields = ["id", "title", "abstract", "keywords", "doi", "year", "venue", "language"]
             line = {field: getattr(paper, field) for field in fields}
