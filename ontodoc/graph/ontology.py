@@ -23,6 +23,7 @@ def ontology_triples() -> tuple[Triple, ...]:
     return tuple(triple for triple in triples if triple.predicate != imports and triple.subject not in imported)
 
 
+@cache
 def ontology_lines(blank: str = "_:axiom{}") -> list[str]:
     """The same as N-Triples, with the blank nodes numbered by the given pattern."""
     names: dict[object, str] = {}
@@ -36,3 +37,10 @@ def ontology_lines(blank: str = "_:axiom{}") -> list[str]:
 @cache
 def ontology_version() -> str:
     return digest("".join((FOLDER / name).read_text(encoding="utf-8") for name in FILES))
+
+
+@cache
+def ontology_classes() -> frozenset[str]:
+    owl_class = NamedNode(f"{OWL}Class")
+    declared = (subject for subject, _, value in ontology_triples() if value == owl_class)
+    return frozenset({f"{OWL}NamedIndividual", *(node.value for node in declared if isinstance(node, NamedNode))})

@@ -10,16 +10,20 @@ from pyoxigraph import NamedNode
 
 from ontodoc.graph.vocabulary import XSD
 from ontodoc.normalize.languages import language_code, language_tag
-from ontodoc.normalize.text import clean
 
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?)?)?)?", re.ASCII)
 _DATE_TYPES = {4: "gYear", 7: "gYearMonth", 10: "date"}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`\[\]\x7f-\x9f]|%(?![0-9A-Fa-f]{2})')
 
 
+def printable(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return text if text.isprintable() else _NOT_IN_XML.sub("", text)
+
+
 def literal(text: str, language: str | None = None) -> str:
-    """A string, without the characters that RDF/XML cannot hold. JSON's escapes are all legal in N-Triples."""
-    quoted = encode_basestring(text if text.isprintable() else clean(text))
+    quoted = encode_basestring(printable(text))  # JSON's escapes are all legal in N-Triples
     return f"{quoted}@{tag}" if language and (tag := tag_of(language)) else quoted
 
 

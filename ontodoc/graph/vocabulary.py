@@ -1,5 +1,6 @@
 """Namespaces, and the properties of Qualified Dublin Core with the kind of value that each takes."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 OD = "https://w3id.org/ontodoc/ns#"
@@ -34,6 +35,13 @@ PREFIXES = {
     "prov": PROV,
     "bibo": "http://purl.org/ontology/bibo/",
     "schema": "http://schema.org/",
+}
+_NAMESPACES = {namespace: prefix for prefix, namespace in PREFIXES.items()} | {
+    "https://schema.org/": "schema",
+    "http://purl.org/spar/fabio/": "fabio",
+    "http://prismstandard.org/namespaces/basic/2.0/": "prism",
+    "http://prismstandard.org/namespaces/basic/2.1/": "prism",
+    "http://www.w3.org/2006/vcard/ns#": "vcard",
 }
 
 MEDIA_TYPES = ("application", "audio", "example", "image", "message", "model", "multipart", "text", "video")
@@ -103,6 +111,13 @@ RECORD_FIELDS = {
     "language": "language",
     "license": "license",
 }
+
+
+@lru_cache(4096)
+def shorten(iri: str) -> str:
+    """An IRI as a prefixed name, if its namespace is a known one."""
+    cut = max(iri.rfind("/"), iri.rfind("#")) + 1
+    return f"{_NAMESPACES[iri[:cut]]}:{iri[cut:]}" if iri[:cut] in _NAMESPACES else iri
 
 
 def expand(name: str) -> str:

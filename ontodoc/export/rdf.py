@@ -1,0 +1,79 @@
+"""Turtle, RDF/XML, N-Triples and JSON-LD, written straight from the ledger."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import BinaryIO
+
+from pyoxigraph import RdfFormat, parse, serialize
+
+from ontodoc.graph.contents import chunks, descriptions, lines
+from ontodoc.graph.inference import above, with_entailments
+from ontodoc.graph.ontology import ontology_lines
+from ontodoc.graph.results import RDF_FORMATS
+from ontodoc.graph.triples import SHIPPED, A
+from ontodoc.graph.vocabulary import OD, OWL, PREFIXES
+from ontodoc.ledger import Ledger
+from ontodoc.record import Paper
+
+_CHUNK = 1 << 20
+_SHIPPED_NODE = re.compile(rf" (<(?:{'|'.join(map(re.escape, SHIPPED))})[^>]*>) \.\n")
+_LINKED_IRI = re.compile(r"<([^>\s]*)> \.$", re.MULTILINE)
+_INDIVIDUAL = re.compile(rf"^(<[^>]*> {re.escape(A)}) <{re.escape(OD)}\w+> \.\n", re.MULTILINE)
+
+
+def contents(ledger: Ledger, papers: Iterable[Paper], *, whole: bool, inferred: bool, ontology: bool) -> Iterator[str]:
+    """N-Triples texts. A selection brings the statements about what it names; the whole library brings them all."""
+    texts = descriptions(papers, ledger.base)
+    texts = chain(texts, lines(ledger.statements())) if whole else _with_statements(texts, ledger)
+    texts = chunks(texts, _CHUNK // 64)
+    texts = chain(["".join(ontology_lines())], texts) if ontology else _with_individuals(texts)
+    return with_entailments(texts) if inferred else texts
+
+
+def write(texts: Iterable[str], name: str, out: BinaryIO) -> None:
+    pieces = chunks(texts, _CHUNK)
+    if name == "ntriples":
+        out.writelines(piece.encode() for piece in pieces)
+        return
+    if name == "rdfxml":  # OWL tools list only the individuals that are declared
+        pieces = (_INDIVIDUAL.sub(_declare, piece) for piece in pieces)
+    quads = chain.from_iterable(parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
+    serialize(quads, out, RDF_FORMATS[name], prefixes=PREFIXES)
+    out.write(b"\n")
+
+
+def _declare(typing: re.Match[str]) -> str:
+    return typing[0] if typing[0][1:].startswith(SHIPPED) else f"{typing[0]}{typing[1]} <{OWL}NamedIndividual> .\n"
+
+
+def _with_statements(texts: Iterable[str], ledger: Ledger) -> Iterator[str]:
+    seen: set[int] = set()
+    for text in texts:
+        yield text
+        named = {line[1 : line.index(">")] for line in text.split("\n") if line} | set(_LINKED_IRI.findall(text))
+        while statements := "".join(lines(ledger.statements(iri for iri in named if hash(iri) not in seen))):
+            seen.update(map(hash, named))
+            named = {iri for iri in _LINKED_IRI.findall(statements) if "/.well-known/genid/" in iri}
+            yield statements
+
+
+def _with_individuals(texts: Iterable[str]) -> Iterator[str]:
+    """The areas, languages, types and formats that the papers use follow them, so that the file stands alone."""
+    used: set[str] = set()
+    for text in texts:
+        used.update(_SHIPPED_NODE.findall(text))
+        yield text
+    used.update(parent for node in list(used) for parent in above(f"{OD}isSubAreaOf").get(node, ()))
+    about = (line for node in sorted(used) for line in _ontology_by_subject()[node])
+    yield "".join(line for line in about if "#hasSubArea>" not in line or line.split()[2] in used)
+
+
+@cache
+def _ontology_by_subject() -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for line in ontology_lines():
+        found[line.partition(" ")[0]].append(line)
+    return found

@@ -1,0 +1,33 @@
+"""Everything that a graph holds, as a stream of N-Triples text made from the ledger."""
+
+from collections.abc import Iterable, Iterator
+
+from ontodoc.graph.triples import Description
+from ontodoc.record import Paper
+
+
+def descriptions(papers: Iterable[Paper], base: str) -> Iterator[str]:
+    """A text for each paper, with the shared nodes that it is the first to name."""
+    seen: set[int] = set()  # hashes take a third of the memory of IRIs
+    for paper in papers:
+        description = Description(paper, base)
+        fresh = [lines for node, lines in description.shared.items() if hash(node) not in seen]
+        seen.update(map(hash, description.shared))
+        yield "".join([description.own, *fresh])
+
+
+def chunks(texts: Iterable[str], size: int) -> Iterator[str]:
+    """Texts joined into pieces of about this many characters."""
+    held, length = [], 0
+    for text in texts:
+        held.append(text)
+        length += len(text)
+        if length >= size:
+            yield "".join(held)
+            held, length = [], 0
+    if held:
+        yield "".join(held)
+
+
+def lines(statements: Iterable[str]) -> Iterator[str]:
+    return (f"{statement}\n" for statement in statements)
