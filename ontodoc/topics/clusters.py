@@ -19,6 +19,7 @@ MAX_DIMENSIONS = 200
 MAX_NEIGHBOURS = 15
 MAX_CANDIDATES = 20_000  # neighbours come from a sample this large, which keeps the search linear
 MAX_CHOSEN = 60
+MODULARITY_TIE = 0.005
 HOPS = 6
 MIN_CLUSTER = 3
 ROUNDS = 8
@@ -26,10 +27,16 @@ NEIGHBOUR_VOTE = 0.5
 
 
 def latent_vectors(tfidf: csr_array, k: int, seed: int) -> Matrix:
-    """Latent semantic analysis, without the first axis, which only measures how ordinary a text is."""
+    """Latent semantic analysis."""
     dimensions = min(MAX_DIMENSIONS, max(3 * k, tfidf.shape[0] // 20), *tfidf.shape)
     left, strength, _ = randomized_svd(tfidf, dimensions, n_iter=3, random_state=seed)
-    return np.asarray(normalize((left * strength)[:, min(1, dimensions - 1) :]))
+    return centred(left * strength)
+
+
+def centred(vectors: Matrix) -> Matrix:
+    """Unit vectors, without what all the documents have in common."""
+    vectors = normalize(vectors)
+    return np.asarray(normalize(vectors - vectors.mean(axis=0)))
 
 
 def nearest(vectors: Matrix, count: int, seed: int) -> csr_array:
@@ -56,7 +63,7 @@ class Neighbourhood:
         self.average = normalize(self.links, norm="l1")
         for _ in range(HOPS):
             vectors = self.average @ vectors
-        self.vectors = normalize(vectors - vectors.mean(axis=0))
+        self.vectors = centred(vectors).round(4)  # or rounding errors would part copies
         self.seed = seed
 
     def split(self, k: int) -> Indexes:
@@ -82,8 +89,9 @@ def choose_k(tfidf: csr_array, seed: int) -> int:
     most = int(np.clip(np.sqrt(tfidf.shape[0]), 2, MAX_CHOSEN))
     typical = max(2, most // 2)
     neighbourhood = Neighbourhood(latent_vectors(tfidf, typical, seed), typical, seed)
-    choices = np.unique(np.geomspace(2, most, 14).round().astype(int)).tolist()
-    return int(max(choices, key=lambda k: neighbourhood.modularity(neighbourhood.split(k))))
+    choices = np.unique(np.geomspace(2, most, 14).round())
+    scores = {int(k): neighbourhood.modularity(neighbourhood.split(int(k))) for k in choices}
+    return min(k for k, score in scores.items() if score >= max(scores.values()) - MODULARITY_TIE)
 
 
 def cluster_weights(tfidf: csr_array, vectors: Matrix, k: int, seed: int) -> Matrix:

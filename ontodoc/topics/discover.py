@@ -74,7 +74,7 @@ def cluster(corpus: Corpus, k: int, settings: Settings) -> Fit:
     if settings.method == "embedding":
         encoder = SentenceEncoder(settings.sentence_model, settings.cache)
         sentences = np.array(list(encoder.encode([corpus.texts[row] for row in corpus.usable])))
-        vectors = normalize(np.hstack([normalize(sentences - sentences.mean(axis=0)), LATENT_SHARE * vectors]))
+        vectors = normalize(np.hstack([clusters.centred(sentences), LATENT_SHARE * vectors]))
     weights = clusters.cluster_weights(tfidf, vectors, k, settings.seed)
     return weights, distinctive_words(corpus, weights.argmax(axis=1), weights.shape[1])
 
