@@ -29,7 +29,7 @@ _EMAIL = re.compile(r"<?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)>?")
 _NOISE = re.compile(
     r"""https?://\S+ | [(\[][^()\[\]]*[)\]] | \b(?:b\.\ |d\.\ |ca\.\ )?\d{4}\??-(?:\d{4})?
     | (?<!\d)\d+(?![a-z]{2}|\d)(?:,\ ?[a-z]\b)* | [*∗⋆★†‡§¶‖|#✉☯♠♣♦♥◊⊥¹²³⁰-⁹ᵃ-ᵛ]
-    | ^(?:(?:and|&|[Bb]y|Prof\.?|Professor|Dr\.?(?:-Ing\.)?|Mrs?\.?|Ms\.)\ )+ | \bet\ al\b\.?
+    | (?:^|(?<=,\ ))(?:(?:and|&|[Bb]y|Prof\.?|Professor|Dr\.?(?:-Ing\.)?|Mrs?\.?|Ms\.)\ )+ | \bet\ al\b\.?
     | ,?\ (?:Ph\.?\ ?D|M\.?Sc|B\.?Sc|MPH|MBBS|FRCP\w*|DPhil|PharmD)\b\.?
     | ,\ (?:(?:Senior|Student|Life|Graduate|Associate)\ )*(?:Member|Fellow),?\ (?:IEEE|ACM)
     | ,\ (?:author|editor|creator)\.?$""",
@@ -44,7 +44,7 @@ def parse_name(text: str) -> Author:
     """One name as an Author. The name is empty if the text held only markers."""
     if _PLAIN.fullmatch(text) and not _GROUP.search(text):
         return Author(text)
-    text = clean(text)
+    text = clean(text).strip("\u200c")
     if text.startswith("{") and text.endswith("}"):
         return Author(text[1:-1].strip(), is_organization=True)
     email, orcid = _EMAIL.search(text), find_orcid(text)

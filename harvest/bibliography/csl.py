@@ -1,0 +1,76 @@
+"""CSL-JSON, as reference managers export it and as doi.org serves it."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from harvest.entry import Entry, HarvestError, Name, Term
+from harvest.fields import Synonyms
+from harvest.text import plain
+
+_CSL = Synonyms(
+    identifier="id", title="title", abstract="abstract", keywords="keyword categories", doi="doi", arxiv="arxiv",
+    venue="container-title event-title", volume="volume", issue="issue", pages="page", publisher="publisher",
+    kind="type", language="language", license="license", url="url", pdf_url="pdf", classification="acm",
+)  # fmt: skip
+
+
+def read_csl(text: str) -> Iterator[Entry]:
+    try:
+        document = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise HarvestError(f"not valid JSON: {error}") from error
+    items = document.get("items", [document]) if isinstance(document, dict) else document
+    for number, item in enumerate(items, 1):
+        try:
+            yield _entry(_lower_keys(item))
+        except (AttributeError, TypeError, LookupError):
+            yield Entry(error=f"item {number} is not a CSL item")
+
+
+def _lower_keys(item: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in item.items() if value is not None}
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _entry(item: dict[str, Any]) -> Entry:
+    values = _lower_keys(item.get("custom", {})) | item
+    fields = {key: [str(v) for v in _listed(value) if isinstance(v, str | int)] for key, value in values.items()}
+    entry = _CSL.entry(fields)
+    if subtitle := " ".join(fields.get("subtitle", [])):
+        entry.title += ": " + plain(subtitle)
+    entry.date = _date(item.get("issued", {}))
+    entry.authors = [_name(name) for name in _listed(item.get("author", []))]
+    editors = [_name(name) for name in _listed(item.get("editor", []))]
+    entry.terms = [Term("contributor", name.text or f"{name.family}, {name.given}") for name in editors]
+    return entry
+
+
+def _date(issued: Any) -> str:
+    if not isinstance(issued, dict):
+        return str(issued)
+    issued = _lower_keys(issued)
+    parts = (issued.get("date-parts") or [[]])[0]
+    return "-".join(str(part) for part in _listed(parts) if part) or str(issued.get("raw") or issued.get("literal", ""))
+
+
+def _name(name: dict[str, Any] | str) -> Name:
+    if isinstance(name, str):
+        return Name(name)
+    name = _lower_keys(name)
+    family = " ".join(filter(None, map(name.get, ("dropping-particle", "non-dropping-particle", "family"))))
+    literal = plain(name.get("literal") or name.get("name", ""))
+    places = [place["name"] if isinstance(place, dict) else place for place in _listed(name.get("affiliation", []))
+              if isinstance(place, str) or "name" in place]  # fmt: skip
+    return Name(
+        "" if family else literal,
+        given=plain(name.get("given", "")),
+        family=plain(family),
+        suffix=plain(name.get("suffix", "")),
+        is_organization=not family and "," not in literal,
+        affiliations=[plain(place) for place in places],
+        orcid=plain(name.get("orcid", "")),
+    )

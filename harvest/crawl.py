@@ -1,0 +1,106 @@
+"""Walking a site's result pages to its papers."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from harvest.addresses import is_on_site, web_address, without_session
+from harvest.entry import Entry, HarvestError
+from harvest.pages import read_page
+from harvest.pages.listing import Listing, read_listing
+from harvest.pages.page import Page
+from harvest.pages.refusal import refuse_wall_or_login
+from harvest.pages.rules import Rule
+from harvest.web import Fetcher, Response
+
+
+class Results(NamedTuple):
+    """One result page."""
+
+    links: list[str]
+    next: str
+    elsewhere: int  # links to other sites, which are left out
+
+
+class Crawler:
+    """Keeps each paper's page in a folder, and reads it from there when it meets it again."""
+
+    def __init__(self, fetcher: Fetcher, folder: Path, rules: Sequence[Rule]) -> None:
+        self._fetcher, self._folder, self._rules = fetcher, folder, rules
+        self._site = ""
+
+    def results(self, first: Response) -> Iterator[Results]:
+        """The first result page and those after it. A paper's own page counts as a list of one."""
+        self._site, response = first.checked().url, first
+        seen: set[str] = set()
+        while True:
+            listing = self._listing(response, is_first=response is first)
+            links = [link for link in listing.links if without_session(link) not in seen]
+            seen.update(map(without_session, links))
+            onward = listing.next if links and self._is_on_site(listing.next) else ""  # some sites repeat for ever
+            here = list(filter(self._is_on_site, links))
+            yield Results(here, onward, len(links) - len(here))
+            if not onward:
+                return
+            response = self._fetcher.get(onward, robots=True, site=self._site).checked()
+
+    def has(self, url: str) -> bool:
+        return self._file(url).exists()
+
+    def paper(self, url: str) -> Entry:
+        if self.has(url):
+            return read_page(Page(self._file(url).read_text(encoding="utf-8")), self._rules)
+        return self._read_and_save(url, self._fetcher.get(url, robots=True, site=self._site).checked())
+
+    def pdf(self, url: str) -> Path:
+        """A file for the caller to remove. The link must be on the site, which may pass it on to a file server."""
+        if not self._is_on_site(url):
+            raise HarvestError("the PDF is on another site")
+        response = self._fetcher.get(url, robots=True).checked()
+        if not response.is_pdf:
+            refuse_wall_or_login(Page(response.text))
+            raise HarvestError("the link to the PDF gave something else")
+        return self._save(self._file(url).with_suffix(".pdf"), response.body)
+
+    def _listing(self, response: Response, *, is_first: bool) -> Listing:
+        page = Page(response.text, response.url)
+        if is_first and (
+            page.first("citation_pdf_url", "citation_firstpage")
+            or page.first("citation_title")
+            and page.first("citation_author")
+        ):
+            self._read_and_save(response.url, response)
+            return Listing([response.url], "")
+        refuse_wall_or_login(page)
+        listing = read_listing(page, self._rules)
+        if is_first and not listing.links:
+            try:
+                self._read_and_save(response.url, response)
+            except HarvestError:
+                raise HarvestError("no links to papers on this page; a script may load them later") from None
+            return Listing([response.url], "")
+        return listing
+
+    def _read_and_save(self, url: str, response: Response) -> Entry:
+        if response.is_pdf:
+            raise HarvestError("a PDF, not a paper's page: 'ontodoc add' takes its address")
+        html = response.text
+        entry = read_page(Page(html, response.url), self._rules)
+        self._save(self._file(url), f"<!-- saved from url=(0000){response.url} -->\n{html}".encode())
+        return entry
+
+    def _is_on_site(self, url: str) -> bool:
+        try:
+            return is_on_site(web_address(url), web_address(self._site))
+        except HarvestError:
+            return False
+
+    def _file(self, url: str) -> Path:
+        return self._folder / f"{hashlib.sha256(without_session(url).encode()).hexdigest()[:32]}.html"
+
+    def _save(self, path: Path, data: bytes) -> Path:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(data)
+        return partial.replace(path)

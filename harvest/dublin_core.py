@@ -1,0 +1,159 @@
+"""Simple and qualified Dublin Core, from XML or from any other list of statements."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from harvest.entry import Entry, Name, Term
+from harvest.fields import Synonyms
+from harvest.text import plain, without_label
+from harvest.xml import Element, local_name, text_of
+
+NAMESPACES = ("http://purl.org/dc/elements/1.1/", "http://purl.org/dc/terms/")
+_TERM_NAMES = """title alternative description abstract tableOfContents date created issued modified valid available
+    dateSubmitted dateAccepted dateCopyrighted identifier bibliographicCitation rights accessRights license audience
+    educationLevel mediator source provenance creator contributor publisher rightsHolder subject language type format
+    medium extent coverage spatial temporal relation references isReferencedBy isPartOf hasPart isVersionOf hasVersion
+    isFormatOf hasFormat replaces isReplacedBy requires isRequiredBy conformsTo"""
+TERMS = {name.lower(): name for name in _TERM_NAMES.split()}
+# DSpace's qualifiers that are no DCMI term. Its deposit times and its provenance, which names staff, are not kept.
+_QUALIFIED = {
+    "contributor.author": "creator", "date.accessioned": "", "date.updated": "modified", "date.embargo": "",
+    "date.submitted": "datesubmitted", "date.copyright": "datecopyrighted", "description.provenance": "",
+    "description.sponsorship": "", "description.resumo": "abstract", "identifier.citation": "bibliographiccitation",
+    "identifier.doi": "doi", "identifier.arxiv": "arxiv", "identifier.pdf": "pdf", "rights.uri": "license",
+    "rights.holder": "rightsholder", "citation.title": "venue", "citation.volume": "volume", "citation.issue": "issue",
+    "citation.startpage": "startpage", "citation.endpage": "endpage", "subject.classification": "classification",
+}  # fmt: skip
+_CITATION = Synonyms(
+    venue="venue", volume="volume", issue="issue", pages="pages", first_page="startpage", last_page="endpage",
+    doi="doi", arxiv="arxiv", pdf_url="pdf", classification="classification",
+)  # fmt: skip
+_DOI = re.compile(r"\b10\.\d{4,9}/\S")
+_PDF = re.compile(r"\.pdf(?:$|\?)|viewcontent\.cgi|[?&]type=pdf", re.IGNORECASE)
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
+_OJS_SOURCE = re.compile(r"(.+?); (?:Vol|v)\.? ?(\w+),? (?:No|n)\.? ?([\w-]+)[^;]*(?:; (\S+))?", re.IGNORECASE)
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+class Statement(NamedTuple):
+    element: str
+    qualifier: str
+    text: str
+    language: str = ""
+
+
+def read_dublin_core(root: Element) -> Iterator[Entry]:
+    """The records of an XML document: every element that has a Dublin Core title as its child."""
+    titles = root.iter(*(f"{{{namespace}}}title" for namespace in NAMESPACES))
+    for record in dict.fromkeys(title.getparent() for title in titles):
+        if record is not None:
+            yield entry_from(statements_in(record))
+
+
+def statements_in(record: Element) -> Iterator[Statement]:
+    """One record's statements, as DCMI's elements or as DSpace's `dcvalue` and `field`."""
+    for child in record:
+        if isinstance(child.tag, str):
+            element = child.get("element") or local_name(child)
+            language = child.get(_XML_LANG) or child.get("language") or child.get("lang", "")
+            yield Statement(element.lower(), child.get("qualifier", "").lower(), text_of(child), language)
+
+
+def entry_from(statements: Iterable[Statement]) -> Entry:
+    terms: defaultdict[str, list[Term]] = defaultdict(list)
+    for element, qualifier, text, language in statements:
+        name = _QUALIFIED.get(f"{element}.{qualifier}", qualifier if qualifier in TERMS else element)
+        if name and (text := plain(text)):
+            terms[name].append(Term(name, text, language))
+    entry = _CITATION.entry({name: _texts(terms.pop(name)) for name in _CITATION.tags() & terms.keys()})
+    entry.authors = [Name(term.text, is_list=";" in term.text) for term in terms.pop("creator", [])]
+    entry.keywords = [word.strip() for term in terms.pop("subject", []) for word in term.text.split(";")]
+    entry.kind = "; ".join(_texts(terms["type"]))
+    entry.date = _issue_date(terms)
+    entry.abstract = without_label(_abstract(terms))
+    entry.title, entry.publisher, entry.language = (_take(terms[name]) for name in ("title", "publisher", "language"))
+    entry.license = _take(terms["license"]) or _take(terms["rights"], r"^https?://creativecommons\.org/")
+    _identify(entry, terms)
+    _locate(entry, terms)
+    terms["alternative"] += terms.pop("title")
+    terms["type"] = [term for term in terms["type"] if term.text in _OTHER_DCMI_TYPES]
+    entry.terms = [Term(TERMS[name], t.text, t.language) for name in terms if name in TERMS for t in terms[name]]
+    return entry
+
+
+_OTHER_DCMI_TYPES = frozenset(
+    ("Collection", "Dataset", "Event", "Image", "InteractiveResource", "MovingImage", "PhysicalObject", "Service",
+     "Software", "Sound", "StillImage")
+)  # fmt: skip
+
+
+def _texts(terms: list[Term]) -> list[str]:
+    return [term.text for term in terms]
+
+
+def _take(terms: list[Term], pattern: str = "") -> str:
+    """Remove the first value that matches from the list, and return it."""
+    index = next((index for index, term in enumerate(terms) if re.search(pattern, term.text)), None)
+    return "" if index is None else terms.pop(index).text
+
+
+def _issue_date(terms: defaultdict[str, list[Term]]) -> str:
+    """Simple Dublin Core lists deposit times, embargoes and the issue date alike. The last has no time of day."""
+    dates = _texts(terms.pop("date", []))
+    if issued := terms.pop("issued", []):
+        return issued[0].text
+    days = [(year[0], date) for date in dates if (year := _YEAR.search(date)) and not _TIMESTAMP.match(date)]
+    if days := [day for day in days if not day[1].startswith("info:")]:
+        return min(days, key=lambda day: day[0])[1]
+    if len(dates) == 1 and ":00:00" in dates[0]:  # local midnight, as Digital Commons writes a date or a bare year
+        return dates[0][:10].removesuffix("-01-01")
+    return next(iter(_texts(terms["created"] or terms["datecopyrighted"])), "")
+
+
+def _abstract(terms: defaultdict[str, list[Term]]) -> str:
+    """Descriptions also hold sponsors, notes and links. The abstract is the first of the long ones in prose."""
+    descriptions = terms["description"]
+    abstract = _take(terms["abstract"])
+    if not abstract:
+        prose = [text for text in _texts(descriptions) if _is_prose(text)]
+        abstract = next((text for text in prose if len(text) * 2 >= max(map(len, prose))), "")
+    known = {abstract, *_texts(terms["abstract"])}
+    terms["description"] = [term for term in descriptions if term.text not in known]
+    return abstract
+
+
+def _is_prose(text: str) -> bool:
+    is_note = text.startswith(("http", "Citation:", "Includes ", "Thesis (", "Submitted by ", "Made available in "))
+    return not is_note and (len(text) >= 80 or (" " in text and text.endswith((".", "?", "!"))))
+
+
+def _identify(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
+    identifiers, relations = terms["identifier"], _texts(terms["relation"])
+    own = _texts(identifiers) + [text for text in relations if "/altIdentifier/" in text]
+    dois = sorted((text for text in own if _DOI.search(text)), key=lambda text: text.count(" ") > 2)
+    related = [text for text in relations + _texts(terms["isversionof"]) if _DOI.search(text)]
+    # Repositories give the published article's DOI as a relation. For other kinds, that DOI is another work's.
+    if not dois and len(related) == 1 and "article" in entry.kind.lower():
+        dois = related
+    entry.doi = entry.doi or next(iter(dois), "")
+    entry.arxiv = entry.arxiv or next(
+        (text.replace("/arxiv/", "/arXiv:") for text in own if "arxiv" in text.lower()), ""
+    )
+    links = [text for text in _texts(identifiers) if text.startswith("http") and " " not in text]
+    entry.pdf_url = entry.pdf_url or next(filter(_PDF.search, links + _texts(terms["source"])), "")
+    pages = [link for link in links if not _PDF.search(link) and "doi.org/" not in link]
+    pages = pages or [text for text in relations if text.startswith("http") and entry.pdf_url.startswith(text)]
+    entry.url = next((link for link in pages if "handle" in link), next(iter(pages), ""))
+    used = (entry.url, entry.pdf_url, entry.doi if entry.doi.count(" ") <= 2 else "")
+    terms["identifier"] = [term for term in identifiers if term.text not in used]
+
+
+def _locate(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
+    """The venue: what the paper is part of, or Open Journal Systems' "Journal; Vol 1 No 2 (2015); 3-9"."""
+    entry.venue = entry.venue or _take(terms["ispartof"], r"^(?!https?:|urn:|doi:)")
+    for source in _texts(terms["source"]):
+        if not entry.venue and (match := _OJS_SOURCE.match(source)):
+            entry.venue, entry.volume, entry.issue, entry.pages = match.groups("")

@@ -1,0 +1,57 @@
+"""What a source says about one paper, in the source's own spelling."""
+
+from msgspec import Struct
+
+
+class HarvestError(Exception):
+    """A file, a page or a server cannot be read. The message is written for the user."""
+
+
+class Name(Struct, gc=False):
+    """A name as `text`, or in parts if the source has them. With `is_list`, the text may hold several names."""
+
+    text: str = ""
+    given: str = ""
+    family: str = ""
+    suffix: str = ""
+    is_organization: bool = False
+    is_list: bool = False
+    affiliations: list[str] = []
+    email: str = ""
+    orcid: str = ""
+
+
+class Term(Struct, frozen=True, gc=False):
+    """A value of a DCMI term that Entry has no field for."""
+
+    name: str
+    text: str
+    language: str = ""
+
+
+class Entry(Struct, kw_only=True, gc=False):
+    """One paper, one deletion, or with `error` one entry that could not be read. What is unknown is empty."""
+
+    identifier: str = ""  # the source's own: a citation key, an accession number, an OAI identifier
+    title: str = ""
+    authors: list[Name] = []
+    abstract: str = ""
+    keywords: list[str] = []
+    classification: list[str] = []  # passages that hold ACM codes or concepts
+    doi: str = ""
+    arxiv: str = ""
+    date: str = ""
+    venue: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    publisher: str = ""
+    kind: str = ""
+    language: str = ""
+    license: str = ""
+    url: str = ""
+    pdf_url: str = ""
+    files: list[str] = []  # paths of attachments on the exporting computer
+    terms: list[Term] = []
+    deleted: bool = False
+    error: str = ""

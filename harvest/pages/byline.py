@@ -1,0 +1,177 @@
+"""Authors' names from the visible page."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from harvest.entry import Name
+from harvest.pages.labels import Labels, split_label
+from harvest.pages.lines import HEADINGS, Line, block_of, is_unseen, lines_after, marks, pieces_in
+from harvest.pages.page import Page
+from harvest.xml import Element
+
+_AUTHORS = re.compile(r"author(?!i[tz])|auths|byline|contrib-group")
+_BESIDE_NAMES = re.compile(
+    r"\baff|[-_]aff|affil|[-_ ]inst|tooltip|popup|popover|dropdown|bio\b|e-?mail|orcid|author-ref|role|degree|notes?\b"
+    r"|author-?info-?(?:card|box)|keyword|corresp\w*-(?:note|info)|avatar|icon"
+)
+_NOT_NAME_WORDS = """abstract access account affiliations all article articles author authors by citation cite
+    contact copyright correspondence details download email export for from full google home in info information issue
+    less login more on open original pages paper pdf profile published pubmed received research review scholar search
+    share show sign text the this to view vol volume with january february september october november december"""
+_NOT_NAME = frozenset(_NOT_NAME_WORDS.split())
+_PLACE = re.compile(
+    r"\b(?:univ|institu|department|dept|college|school|laborator|cent(?:er|re)\b|hospital|academy|faculty|inc\b|corp"
+    r"|museum|planetarium|journal|press\b|society|library|conference|proceedings|sciences?\b)",
+    re.IGNORECASE,
+)
+_PARTICLES = re.compile(r"(?:van|von|de[lrn]?|della|d[aiuo]s?|l[ae]|e[lt]?|al|te[nr]|bin|ben|y|zu|[a-z]{1,2}['’-].+)")
+_SEPARATOR = re.compile(r"[;|·•&]|\band\b|\bund\b|、|，")
+_MARKERS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[\d*†‡§¶#✉]+|\bet al\b\.?|^\s*[Bb]y\b:?")
+
+
+def labelled_authors(labels: Labels) -> list[Name]:
+    for lines in labels.values("authors"):
+        if names := _names_in_lines(lines):
+            return names
+    creators = [line for line in labels.first("contributors") if re.search(r"\((?:creator|author)\)", line.text, re.I)]
+    return _names(line.text for line in creators)
+
+
+def marked_authors(page: Page, title: Element | None) -> list[Name]:
+    """The first list that the markup calls authors: the one after the title, if there is one."""
+    elements = [element for element in page.marked("author", "auths", "byline") if _AUTHORS.search(marks(element))]
+    later = [element for element in elements if title is None or element.sourceline >= title.sourceline]
+    for element in islice(later or elements, 12):
+        if not page.is_elsewhere(element) and element.find(".//h1") is None and not _is_beside_names(element):
+            group = _with_fellows(element, elements)
+            if names := _names(segment for member in group for segment in _segments(member)):
+                return names
+    return []
+
+
+def authors_under(title: Element) -> list[Name]:
+    """A line of names right after the title."""
+    lines = list(islice(lines_after(title), 30))
+    for index, line in enumerate(lines[:3]):
+        block = block_of(line.element)
+        names = _names(_segments_of(line), strict=True)
+        if names and block.tag != "body":
+            return _names(_segments(block))
+        if names or split_label(line.text)[0] == "abstract" or (index and len(line.text) > 200):
+            return names
+    return []
+
+
+def names_in(element: Element) -> list[Name]:
+    return _names(_segments(element))
+
+
+def is_byline(text: str) -> bool:
+    return bool(_names([text], strict=True))
+
+
+def _names_in_lines(lines: list[Line]) -> list[Name]:
+    """A label's value ends at the first line that holds no name, unless that is an institution."""
+    names: list[Name] = []
+    for line in lines:
+        found = _names(_segments_of(line))
+        if not found and not (names and (_PLACE.search(line.text) or len(line.text) < 4)):
+            break
+        names += [name for name in found if name not in names]
+    return names
+
+
+def _segments_of(line: Line) -> list[str]:
+    """A line that is a whole block is read again from its markup, which tells names from markers."""
+    block = block_of(line.element)
+    is_whole = len(block) and sum(len(text.strip()) for text in block.itertext()) <= len(line.text)
+    return list(_segments(block)) if is_whole else [line.text]
+
+
+def _with_fellows(element: Element, elements: list[Element]) -> list[Element]:
+    """If each author has an element, all those of the same class under a near ancestor."""
+    kind = (element.tag, element.get("class", "").split()[:1], element.get("itemprop"))
+    fellows = [e for e in elements if (e.tag, e.get("class", "").split()[:1], e.get("itemprop")) == kind]
+    if len(names_in(element)) < 2:
+        for ancestor in islice(element.iterancestors(), 3):
+            if len(near := [e for e in fellows if ancestor in islice(e.iterancestors(), 3)]) > 1:
+                return near
+    return [element]
+
+
+def _is_beside_names(element: Element) -> bool:
+    return element.tag == "sup" or bool(_BESIDE_NAMES.search(marks(element)))
+
+
+def _is_skipped(element: Element) -> bool:
+    if element.tag == "button" or element.tag in HEADINGS:
+        return False
+    if _is_beside_names(element):  # a name is sometimes the very thing that opens a pop-up
+        return element.tag == "sup" or not re.search(r"name|toggle|trigger|has-", marks(element))
+    return is_unseen(element)
+
+
+def _segments(element: Element) -> Iterator[str]:
+    """The text, cut wherever a line, a link or a button ends."""
+    text, link = "", None
+    for piece, holder in pieces_in(element, lambda node: node is not element and _is_skipped(node)):
+        now = holder if holder.tag in ("a", "button") else next(holder.iterancestors("a", "button"), None)
+        if piece is None or now is not link:
+            yield text
+            text, link = "", now
+        if piece:
+            text += " " + piece if piece[0].isupper() and not text.endswith(("-", "'", "’")) else piece
+    yield text
+
+
+def _names(segments: Iterable[str], *, strict: bool = False) -> list[Name]:
+    """With `strict`, nothing unless each segment starts with a name and holds only names and institutions."""
+    found: list[str] = []
+    for segment in segments:
+        for part in _SEPARATOR.split(" ".join(_MARKERS.sub(" ", split_label(segment)[1]).split())):
+            names, is_all_names = _names_at_start(part)
+            if strict and not is_all_names:
+                return []
+            found += names
+            if _PLACE.search(part):
+                break
+    return [Name(text) for text in dict.fromkeys(found)]
+
+
+def _names_at_start(text: str) -> tuple[list[str], bool]:
+    """The names before the first thing that is none, and whether that is only an institution."""
+    cells = [cell for part in text.split(",") if (cell := part.strip(" :")).strip(".") and not _is_marker(cell)]
+    names: list[str] = []
+    while cells:
+        cell = cells.pop(0)
+        if names and re.fullmatch(r"[JS]r\.?|II+", cell):
+            names[-1] += f" {cell}"
+        elif cells and _is_inverted(cell, cells[0], is_alone=not names and len(cells) == 1):
+            names.append(f"{cell}, {cells.pop(0)}")
+        elif _is_name(cell) and (" " in cell or re.fullmatch(r"[\u3040-\ud7ff]{2,4}", cell)):
+            names.append(cell)
+        else:
+            return names, bool(names and _PLACE.search(cell))
+    return names, True
+
+
+def _is_marker(cell: str) -> bool:
+    return len(cell) == 1 and cell.islower() or bool(re.fullmatch(r"Ph\.?D\.?|M\.?D\.?|MSc|MPH|RN", cell))
+
+
+def _is_inverted(family: str, given: str, *, is_alone: bool) -> bool:
+    is_one_word = len([word for word in family.split() if not _PARTICLES.fullmatch(word)]) == 1
+    is_given = " " not in given or given.endswith((".", " de", " da"))
+    return _is_name(family) and _is_name(given) and (is_one_word or (is_given and (is_alone or "." in given[:2])))
+
+
+def _is_name(text: str) -> bool:
+    words = text.split()
+    return (
+        0 < len(words) <= 6
+        and all(not word[0].islower() or _PARTICLES.fullmatch(word) for word in words)
+        and not re.search(r"[^\w .'’‐\u0300-\u036f-]", text)
+        and _NOT_NAME.isdisjoint(word.lower() for word in words)
+        and not _PLACE.search(text)
+    )

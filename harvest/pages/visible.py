@@ -1,0 +1,105 @@
+"""The title, DOI and PDF link of a page, as a reader would find them."""
+
+import re
+from itertools import islice
+
+from harvest.pages.labels import Labels
+from harvest.pages.lines import HEADINGS, lines_after, text_in
+from harvest.pages.page import Page, squeeze
+from harvest.text import split_keywords
+from harvest.xml import Element
+
+DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:/|%2[fF])[^\s\"]+")
+_DOI_IN_ADDRESS = re.compile(r"/doi/(?:\w+/)?(10\.\d{4,9}/[^?#]+?)(?:/(?:abstract|full|summary|pdf))?(?:$|[?#;])")
+_SITE_SEPARATOR = re.compile(r" (?:[|»—–-]|::) |\| ?")
+_END_OF_FRONT = re.compile(r"(?:\d\.? ?)?(?:references?|bibliography|introduction|literature cited|cited by)\W*", re.I)
+_PDF_LINK = re.compile(r"\.pdf(?:$|[?;])|/pdf/|[?&]type=pdf", re.IGNORECASE)
+_NOT_THE_PAPER = re.compile(r"suppl|appendix|slides|poster|guide|licen[sc]e|policy|flyer|front-?matter", re.IGNORECASE)
+
+
+def find_heading(page: Page, title: str) -> Element | None:
+    """The element that shows a known title, or else the one that the window's title repeats."""
+    wanted = squeeze(title)[:60]
+    names = [squeeze(name) for name in (page.first("og:title", "twitter:title"), page.window_title) if name]
+    best, best_score = None, 0.0
+    for element in _possible_titles(page, thorough=not title):
+        text = squeeze(text_in(element))
+        if wanted and text.startswith(wanted):
+            return element
+        if not wanted and 3 < len(text) < 400:
+            shared = max((len(text) if text in name else _shared_start(text, name) for name in names), default=0)
+            score = shared * {"h1": 1.5, "h2": 1.2, "h3": 1.1}.get(element.tag, 1)
+            if score > best_score and (shared > 15 or element.tag == "h1") and not _is_site_name(page, text, element):
+                best, best_score = element, score
+    return best if best is not None or wanted else _first_heading(page)
+
+
+def _possible_titles(page: Page, *, thorough: bool) -> list[Element]:
+    headings = list(islice(page.root.iter(*HEADINGS), 60))
+    others = [*islice(page.marked("title"), 40), *islice(page.root.iter("b", "strong"), 20)] if thorough else []
+    return sorted(headings, key=lambda heading: heading.tag) + [element for element in others if len(element) < 12]
+
+
+def _shared_start(text: str, name: str) -> int:
+    """Window titles are often cut short."""
+    return next((size for size in (80, 60, 45, 30) if len(text) >= size and text[:size] in name), 0)
+
+
+def _is_site_name(page: Page, text: str, element: Element) -> bool:
+    link = element.find(".//a[@href]")
+    is_home_link = link is not None and re.fullmatch(r"(?:https?://[^/]+)?/?(?:index\.\w+)?", link.get("href", ""))
+    return bool(is_home_link) or text == squeeze(page.first("og:site_name", "citation_journal_title"))
+
+
+def _first_heading(page: Page) -> Element | None:
+    """Where the window's title is only the site's: the heading that is called a title, or the highest long one."""
+    headings = [h for h in _possible_titles(page, thorough=False) if h.tag <= "h3" and not page.is_elsewhere(h)]
+    long = [h for h in headings if text_in(h).count(" ") >= 2 and not _is_site_name(page, squeeze(text_in(h)), h)]
+    return next(iter(long), None)
+
+
+def window_title(page: Page) -> str:
+    """The longest part of "Title | Site"."""
+    return max(_SITE_SEPARATOR.split(page.first("og:title") or page.window_title), key=len).strip()
+
+
+def find_doi(page: Page, labels: Labels, heading: Element | None) -> str:
+    """The paper's own: in the page's address, under a label, or around the title. Never from the references."""
+    if match := _DOI_IN_ADDRESS.search(page.own_url) or _DOI_IN_ADDRESS.search(page.url):
+        return match[1]
+    if heading is None:
+        return next((match[0] for line in labels.first("doi")[:1] if (match := DOI.search(line.text))), "")
+    before = heading.xpath("preceding::text()[normalize-space()][position() <= 12]")
+    if match := DOI.search(" ".join(before)):
+        return match[0]
+    for line in islice(lines_after(heading), 120):
+        if _END_OF_FRONT.fullmatch(line.text) and line.element.tag != "a":
+            break
+        if len(line.text) < 300 and (match := DOI.search(line.text)) and not page.is_elsewhere(line.element):
+            return match[0]
+    return ""
+
+
+def find_keywords(labels: Labels) -> list[str]:
+    lines = labels.first("keywords")
+    if not lines:
+        return []
+    holder = lines[0].element
+    parent = holder.getparent()
+    if len(lines) > 1 and len(split_keywords(lines[0].text)) == 1:  # one to a line, all marked up alike
+        return [line.text.strip(",;") for line in lines if line.element.tag == holder.tag and len(line.text) < 80]
+    words = split_keywords(lines[0].text.rstrip("."))
+    if len(words) == 1 and parent is not None and holder.tag in ("a", "span"):  # set apart only by their style
+        alike = [
+            text_in(other) for other in parent.iterchildren(holder.tag) if other.get("class") == holder.get("class")
+        ]
+        words = [word for word in alike if word in lines[0].text]
+    return [word for word in words if 0 < len(word) < 120]
+
+
+def find_pdf(page: Page) -> str:
+    for link in page.root.iter("a"):
+        href = link.get("href", "")
+        if _PDF_LINK.search(href) and not _NOT_THE_PAPER.search(href + text_in(link)) and not page.is_elsewhere(link):
+            return href
+    return ""

@@ -1,0 +1,51 @@
+"""Bytes to text, and text with markup to plain text."""
+
+import html
+import re
+
+import chardet
+
+# Rarer code pages are left out because short Western files are mistaken for them.
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 iso-8859-2 cp1251 gb18030 big5 cp932 euc-jp cp949"
+_ENTITY = re.compile(r"&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z][a-zA-Z\d]+);")
+_BLOCKS = "p|div|br|li|ul|ol|h[1-6]|sec|title|table|tr|td|th|blockquote|pre|list|list-item|abstract"
+_INLINES = "a|b|i|u|em|strong|su[bp]|inf|span|font|small|code|tt|italic|bold|scp?|img|[a-z]+-[a-z]+|m[a-z]+"
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+))*\s*/?"""
+_TAG = re.compile(rf"</?(?:[a-z]+:)?(?:({_BLOCKS})|{_INLINES}){_ATTRIBUTES}>", re.IGNORECASE)
+_PREFIXED_TAG = re.compile(rf"</?(?:jats|mml):[\w-]+{_ATTRIBUTES}>")
+_PROOF_OF_MARKUP = re.compile(r"</[a-z][\w:-]*>|<br ?/?>|^\s*<p>", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    r"(?:Abstract|ABSTRACT|abstract(?=:))(?:\s*[:.—–]\s*|(?=[A-Z][a-z ])| (?=(?:An?|The|This|We|In|Background|Objectives?|Purpose)\b))"
+)
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in any common encoding."""
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS.split())
+    return data.decode(found["encoding"] or "utf-8", errors="replace").lstrip("\ufeff")
+
+
+def plain(text: str) -> str:
+    """One line without tags or entities, even if they were escaped twice. A "<" that opens no tag stays."""
+    if "&" in text or "<" in text:
+        if not _PROOF_OF_MARKUP.search(text):
+            text = _unescape(text)
+        if _PROOF_OF_MARKUP.search(text):
+            text = _unescape(_PREFIXED_TAG.sub("", _TAG.sub(lambda tag: " " if tag[1] else "", text)))
+    return " ".join(text.split())
+
+
+def without_label(abstract: str) -> str:
+    """An abstract without the word "Abstract" in front."""
+    return abstract[label.end() :] if (label := _LEAD_IN.match(abstract)) else abstract
+
+
+def split_keywords(text: str) -> list[str]:
+    """The phrases of a list, cut at the strongest separator that it uses."""
+    separator = r"[;|·•；]" if re.search(r"[;|·•；]", text) else r"[,،，](?![^(]*\))"
+    return [phrase for part in re.split(separator, text) if (phrase := part.strip())]
+
+
+def _unescape(text: str) -> str:
+    """Only entities that end in a semicolon: "R&copy" is not "R©"."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

@@ -1,0 +1,103 @@
+"""Entries, as their sources spelled them, turned into Records."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from harvest.entry import Entry, Name, Term
+from ontodoc.graph.vocabulary import TERMS
+from ontodoc.normalize.dates import parse_date
+from ontodoc.normalize.identifiers import find_arxiv, find_doi
+from ontodoc.normalize.names import parse_name, split_names
+from ontodoc.record import Author, Record, Subject, Value
+from ontodoc.subjects.schemes import acm_subjects, area_subject
+
+# CSL item types by what BibTeX, RIS, Zotero, Web of Science and repositories call them. The first match wins.
+_KINDS = {
+    "paper-conference": r"conf|proceedings ?paper|inproceedings|cpaper|^c$",
+    "chapter": r"chap|incollection|inbook|book ?(?:section|part)",
+    "thesis": r"^thes$|thesis|dissertation",
+    "report": r"report|rprt|working ?paper",
+    "dataset": r"^data$|data ?set",
+    "software": r"software|^comp$|computerprogram",
+    "article-newspaper": r"^news",
+    "article-magazine": r"mgzn|^magazine|article-magazine",
+    "post-weblog": r"blog",
+    "webpage": r"^elec$|^online$|webpage",
+    "patent": r"^pat(?:ent)?$",
+    "manuscript": r"manuscript|unpublished|unpb",
+    "article": r"preprint",
+    "article-journal": r"jour|article|^review$|^j$|ieee magazines",
+    "book": r"book|monograph|^proceedings$|^b$",
+}
+_PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
+_PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "publisher", "language", "license", "pdf_url")
+
+
+def record_of(entry: Entry) -> Record:
+    date = parse_date(entry.date)
+    url = f"https:{entry.url}" if entry.url.startswith("//") else entry.url
+    coded = {word: subject for word in entry.keywords if len(word) < 9 and (subject := area_subject(word))}
+    return Record(
+        **{field: getattr(entry, field) or None for field in _PLAIN_FIELDS},
+        authors=[author for name in entry.authors for author in _authors(name)],
+        keywords=[word for word in entry.keywords if word not in coded],
+        doi=find_doi(entry.doi) or (find_doi(url) if "doi.org/" in url else None),
+        arxiv=find_arxiv(entry.arxiv) or (find_arxiv(f"{url} {entry.venue} {entry.doi}")),
+        year=int(date[:4]) if date else None,
+        date=date,
+        pages=_pages(entry.pages),
+        kind=_kind(entry.kind),
+        url=url or None,
+        subjects=[*coded.values(), *_most_specific(entry.classification)],
+        terms=_terms(entry.terms),
+    )
+
+
+def _authors(name: Name) -> list[Author]:
+    if name.family and name.given:
+        authors = [parse_name(", ".join(filter(None, (name.family, name.given, name.suffix))))]
+        if authors[0].is_organization:  # a surname such as Center
+            authors = [Author(f"{name.given} {name.family}", family=name.family)]
+    elif name.is_organization:
+        authors = [Author(name.text, is_organization=True)]
+    else:
+        authors = split_names(name.text) if name.is_list else [parse_name(name.text or name.family)]
+    if len(authors) == 1:
+        (author,) = authors
+        author.affiliations = name.affiliations
+        author.email, author.orcid = name.email or author.email, name.orcid or author.orcid
+    return authors
+
+
+def _pages(text: str) -> str | None:
+    pages = _PAGE_RANGE.sub("-", re.sub(r"^(?:Pages?|pp?\.) ", "", text))
+    return pages if re.search(r"\d|^[ivxlc-]+$", pages, re.IGNORECASE) else None
+
+
+@lru_cache(maxsize=1024)
+def _kind(text: str) -> str | None:
+    return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, text, re.IGNORECASE)), None)
+
+
+def _most_specific(passages: list[str]) -> list[Subject]:
+    """Publishers show each area under its ancestors."""
+    subjects = [subject for passage in passages for subject in acm_subjects(passage)]
+    paths = [subject.code or subject.iri or "" for subject in subjects]
+    return [s for s, path in zip(subjects, paths, strict=True) if not any(p.startswith(f"{path}.") for p in paths)]
+
+
+def _terms(terms: list[Term]) -> dict[str, list[Value]]:
+    values = defaultdict(list)
+    for term in terms:
+        values[term.name].append(_value(term))
+    return dict(values)
+
+
+def _value(term: Term) -> Value:
+    known = TERMS[term.name]
+    if not known.is_literal and re.fullmatch(r"https?://\S+", term.text):
+        return Value(iri=term.text)
+    if known.kind == "agent":
+        return Value(parse_name(term.text).name)
+    return Value(parse_date(term.text)) if known.kind == "date" else Value(term.text, term.language or None)
