@@ -1,11 +1,12 @@
 """Turtle, RDF/XML, N-Triples and JSON-LD, written straight from the ledger."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from pyoxigraph import RdfFormat, parse, serialize
 
@@ -20,6 +21,7 @@ from ontodoc.record import Paper
 
 _CHUNK = 1 << 20
 _SHIPPED_NODE = re.compile(rf" (<(?:{'|'.join(map(re.escape, SHIPPED))})[^>]*>) \.\n")
+_DECLARATION = re.compile(rb'@prefix \w+: <[^>]*>|xmlns:\w+="[^"]*"|"\w+":"http[^"]*"')
 _LINKED_IRI = re.compile(r"<([^>\s]*)> \.$", re.MULTILINE)
 _INDIVIDUAL = re.compile(rf"^(<[^>]*> {re.escape(A)}) <{re.escape(OD)}\w+> \.\n", re.MULTILINE)
 
@@ -41,8 +43,23 @@ def write(texts: Iterable[str], name: str, out: BinaryIO) -> None:
     if name == "rdfxml":  # OWL tools list only the individuals that are declared
         pieces = (_INDIVIDUAL.sub(_declare, piece) for piece in pieces)
     quads = chain.from_iterable(parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
-    serialize(quads, out, RDF_FORMATS[name], prefixes=PREFIXES)
+    serialize(quads, _SteadyHeader(out), RDF_FORMATS[name], prefixes=PREFIXES)
     out.write(b"\n")
+
+
+class _SteadyHeader(io.BytesIO):
+    """Oxigraph declares prefixes in an order that differs from run to run, and an export should not."""
+
+    def __init__(self, out: BinaryIO) -> None:
+        super().__init__()
+        self._out, self._is_first = out, True
+
+    def write(self, data: Any) -> int:
+        if self._is_first:
+            self._is_first, declarations = False, iter(sorted(_DECLARATION.findall(data)[: len(PREFIXES)]))
+            data = _DECLARATION.sub(lambda _: next(declarations), data, len(PREFIXES))
+        self._out.write(data)
+        return len(data)
 
 
 def _declare(typing: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """Papers that other software described in Dublin Core, BIBO, FaBiO or schema.org."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ontodoc.graph.nodes import Node, Nodes, is_link, is_text
 from ontodoc.graph.parsing import Fact
@@ -42,10 +42,10 @@ _SYNONYMS = {"references": _CITATIONS, "identifier": _IDENTIFIERS, "contributor"
 _READ_AS_FIELDS = {"creator", "subject", "isPartOf", "language", "publisher"}
 
 
-def foreign_papers(nodes: Nodes, known: set[str]) -> Iterator[Node]:
+def foreign_papers(nodes: Nodes, known: set[str]) -> list[str]:
     """What has a title and a paper's class, or no class; but not what others merely cite or are part of."""
     titles = (f"{DCTERMS}title", f"{DC}title", "schema.org/headline", "schema.org/name")
-    papers, named = [], set()
+    papers, named = [], set[str]()
     for iri in nodes.subjects.having(*titles):
         if iri in known:
             continue
@@ -53,9 +53,11 @@ def foreign_papers(nodes: Nodes, known: set[str]) -> Iterator[Node]:
         if node.peek(*_TITLES) if node.types & _PAPERS else (not node.types and node.peek("dcterms:title", "dc:title")):
             papers.append(iri)
             named.update(fact.value for fact in node.peek(*_CONTAINERS, *_CITATIONS, "dcterms:relation"))
-    for node in map(nodes.get, papers):
-        if node.iri not in named or "od:Document" in node.types or node.peek(*_CREATORS):
-            yield node
+    return [
+        node.iri
+        for node in map(nodes.get, papers)
+        if node.iri not in named or "od:Document" in node.types or node.peek(*_CREATORS)
+    ]
 
 
 class ForeignReader(ValueReader):
@@ -114,7 +116,7 @@ class ForeignReader(ValueReader):
             )
         addresses = (fact.value for fact in agent.peek("od:orcid", "owl:sameAs", *_IDENTIFIERS))
         author.orcid = _first(find_orcid(text) for text in (*addresses, agent.iri if "orcid" in agent.iri else ""))
-        author.affiliations = [name for fact in agent.take("schema:affiliation") if (name := self.value(fact).text)]
+        author.affiliations = [text for fact in agent.take("schema:affiliation") if (text := self.value(fact).text)]
         agent.take("rdf:type", where=lambda _: author.name)
         return author
 

@@ -85,7 +85,7 @@ class NativeReader(ValueReader):
 
     def _byline(self) -> list[tuple[Author, Agent | None]]:
         places = sorted(self.nodes.linked(self.node, "od:authorship"), key=lambda n: _number(n, "od:position") or 0)
-        byline, self._agents = [], set()
+        byline, self._agents = [], set[str]()
         for place in places:
             take_classes(place)
             linked = self.nodes.linked(place, "od:agent")
@@ -107,7 +107,7 @@ class NativeReader(ValueReader):
                 self._organizations[name] = agents[likeness.index(max(likeness))]
 
     def _subjects(self) -> list[Subject]:
-        scores = {}
+        scores: dict[str, float | None] = {}
         for scoring in self.nodes.linked(self.node, "od:scoring"):
             take_classes(scoring)
             scores |= {fact.value: _number(scoring, "od:score") for fact in scoring.take("od:concept")}

@@ -66,7 +66,7 @@ class Nodes:
         """The items of an rdf:List or an rdf:Seq in their order, or else the fact itself."""
         if not is_link(fact):
             return [fact]
-        node, items, seen = self.get(fact.value), [], set()
+        node, items, seen = self.get(fact.value), list[Fact](), set()
         while f"rdf:_{len(items) + 1}" in node:
             items.append(node.take(f"rdf:_{len(items) + 1}", "rdf:type")[0])
         while "rdf:first" in node and node.iri not in seen:

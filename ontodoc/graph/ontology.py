@@ -1,15 +1,15 @@
 """The shipped ontologies as triples."""
 
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 from pyoxigraph import BlankNode, NamedNode, Triple, parse
 
-from ontodoc import ontologies
 from ontodoc.graph.terms import digest
 from ontodoc.graph.vocabulary import OWL
 
-FOLDER = Path(ontologies.__file__).parent
+FOLDER = Path(str(files("ontodoc.ontologies")))
 FILES = ("ontodoc.ttl", "research-area.ttl", "language.ttl")
 ONTOLOGY = "https://w3id.org/ontodoc/ns"
 

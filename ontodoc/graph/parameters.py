@@ -125,7 +125,7 @@ def _area(text: str) -> str:
 def _undeclared(value: Any) -> str:
     """With no declared type, a string may spell a number, an <IRI>, or in quotes a string that looks like either."""
     if isinstance(value, Paper | Agent | IRI):
-        return _iri(getattr(value, "iri", value))
+        return _iri(value if isinstance(value, IRI) else value.iri)
     if isinstance(value, NamedNode | Literal):
         return str(value)
     if isinstance(value, bool | int | float):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ontodoc.graph.foreign import ForeignReader, foreign_papers
 from ontodoc.graph.native import NativeReader, take_containers
 from ontodoc.graph.nodes import Nodes
-from ontodoc.graph.parsing import Subjects
-from ontodoc.graph.vocabulary import OD
+from ontodoc.graph.parsing import LINK, Fact, Subjects
+from ontodoc.graph.vocabulary import OD, PROV, RDF
 from ontodoc.record import Paper
 
 
@@ -18,6 +18,7 @@ class RdfFile(NamedTuple):
     A paper that OntoDoc exported has its sources and agents. Any other has only an IRI and a record.
     """
 
+    iris: list[str]  # of the papers
     papers: Iterator[Paper]
     statements: Iterator[str]
 
@@ -25,16 +26,19 @@ class RdfFile(NamedTuple):
 def read_rdf(path: Path, base: str) -> RdfFile:
     """Parse the whole file, or raise InputError. Blank nodes and relative IRIs get IRIs under `base`."""
     nodes = Nodes(Subjects(path, base))
-    return RdfFile(_papers(nodes), nodes.statements())
+    exported = [iri for iri in nodes.subjects.having(f"{OD}Document") if _is_exported(nodes.subjects.facts(iri))]
+    foreign = foreign_papers(nodes, set(exported))
+    return RdfFile(exported + foreign, _papers(nodes, exported, foreign), nodes.statements())
 
 
-def _papers(nodes: Nodes) -> Iterator[Paper]:
-    exported = set()
-    for iri in nodes.subjects.having(f"{OD}Document"):
-        node = nodes.get(iri)
-        if "od:Document" in node.types and "prov:wasDerivedFrom" in node:
-            exported.add(iri)
-            yield NativeReader(nodes, node).paper()
+def _is_exported(facts: list[Fact]) -> bool:
+    has_source = any(fact.predicate == f"{PROV}wasDerivedFrom" and "source-" in fact.value for fact in facts)
+    return has_source and Fact(f"{RDF}type", f"{OD}Document", LINK) in facts
+
+
+def _papers(nodes: Nodes, exported: list[str], foreign: list[str]) -> Iterator[Paper]:
+    for iri in exported:
+        yield NativeReader(nodes, nodes.get(iri)).paper()
     take_containers(nodes)
-    for node in foreign_papers(nodes, exported):
-        yield Paper(id="", iri=node.iri, record=ForeignReader(nodes, node).record())
+    for iri in foreign:
+        yield Paper(id="", iri=iri, record=ForeignReader(nodes, nodes.get(iri)).record())

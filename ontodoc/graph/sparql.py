@@ -28,7 +28,8 @@ _POSITION = re.compile(r"error at (\d+):(\d+)")
 
 def bind(text: str, terms: Mapping[str, str]) -> str:
     """The query with these variables replaced by terms. Terms come serialised, so no value can become syntax."""
-    pieces, end, clause, previous = [], 0, "", ["", ""]
+    pieces: list[str] = []
+    end, clause, previous = 0, "", ["", ""]
     braces, brackets, unused = 0, 0, set(terms)
     for token in _TOKEN.finditer(text):
         word = token[0].upper()

@@ -3,11 +3,11 @@
 import re
 from difflib import get_close_matches
 from functools import cache
+from importlib.resources import files
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ontodoc import sparql
 from ontodoc.errors import NotFoundError
 
 _PARAMETER = re.compile(r"\$(\w+) (text|integer|decimal|iri|paper|person|area)(?: = (.*?))?: (.*)")
@@ -35,8 +35,8 @@ def read_query(name: str, text: str) -> StoredQuery:
 
 @cache
 def stored_queries() -> dict[str, StoredQuery]:
-    files = sorted(Path(sparql.__file__).parent.glob("*.rq"), key=lambda file: file.stem)
-    return {file.stem: read_query(file.stem, file.read_text(encoding="utf-8")) for file in files}
+    found = sorted(Path(str(files("ontodoc.sparql"))).glob("*.rq"), key=lambda file: file.stem)
+    return {file.stem: read_query(file.stem, file.read_text(encoding="utf-8")) for file in found}
 
 
 def find_query(query: str | Path) -> StoredQuery:

@@ -82,21 +82,23 @@ class Querying(LibraryCore):
     @property
     def store(self) -> dict[str, str] | None:
         """The addresses and the named graph of a remote store, or None for the embedded one."""
-        addresses = json.loads(self.ledger.setting("store") or "null")
-        return addresses and addresses | {"graph": f"urn:uuid:{self.ledger.setting('identity')}"}
+        addresses: dict[str, str] | None = json.loads(self.ledger.setting("store") or "null")
+        return addresses
 
     def use_store(self, url: str | None, update_url: str | None = None, *, progress: "Progress | None" = None) -> None:
         """Keep the graph on a SPARQL 1.1 server from now on, or with None in the library's folder again."""
         from ontodoc.graph import remote
 
-        addresses = url and {"query_url": url, "update_url": update_url or url}
-        if addresses:
-            for address in addresses.values():
-                remote.check_address(address)
-            graph = f"urn:uuid:{self.ledger.setting('identity')}"
-            with self._remote({**addresses, "graph": graph}, progress):
+        addresses = None
+        if url:
+            addresses = {
+                "query_url": remote.check_address(url),
+                "update_url": remote.check_address(update_url or url),
+                "graph": f"urn:uuid:{self.ledger.setting('identity')}",
+            }
+            with self._remote(addresses, progress):
                 pass  # a server that does not work is never remembered
-        self.ledger.set_setting("store", json.dumps(addresses or None))
+        self.ledger.set_setting("store", json.dumps(addresses))
 
     @contextmanager
     def _graph(self, progress: "Progress | None" = None, *, rebuild: bool = False) -> "Iterator[Store]":
