@@ -101,6 +101,7 @@ class Claim(Struct, omit_defaults=True, kw_only=True, gc=False):
     pdf: str | None = None  # SHA-256 of the PDF that the library keeps
     companion: str | None = None  # the key of a claim known to be about the same paper, such as a PDF's page
     cleared: list[str] = []  # fields that a correction empties
+    withdrawn: bool = False  # the source says that it has deleted the record with this key
     time: str = ""  # set by the ledger, in ISO 8601 UTC
 
 

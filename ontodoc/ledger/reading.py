@@ -149,17 +149,21 @@ class Reader(Database):
             paper.record.subjects = with_inferred(paper.record.subjects, decode_subjects(subjects), chosen=chosen)
 
     def _add_links(self, papers: dict[int, Paper], wanted: str) -> None:
-        linked: dict[tuple[int, str], set[str]] = defaultdict(set)
+        linked: dict[tuple[int, str], dict[str, bool]] = defaultdict(dict)
         for near, far in (("paper", "target"), ("target", "paper")):
-            for number, term, iri in self.db.execute(
-                f"SELECT {near}, term, iri FROM links CROSS JOIN papers ON number = {far}"
-                f" WHERE {near} {AMONG} AND state = 'live'",
+            for number, term, iri, state in self.db.execute(
+                f"SELECT {near}, term, iri, state FROM links CROSS JOIN papers ON number = {far} WHERE {near} {AMONG}",
                 [wanted],
             ):
-                linked[number, term if near == "paper" else INVERSES[term]].add(iri)
-        for (number, term), iris in linked.items():
-            values = papers[number].record.terms.setdefault(term, [])
-            values += [Value(iri=iri) for iri in sorted(iris - {value.iri for value in values})]
+                linked[number, term if near == "paper" else INVERSES[term]][iri] = state == "live"
+        for (number, term), is_live in linked.items():
+            terms = papers[number].record.terms
+            stated = terms.pop(term, [])
+            values = [v if is_live.get(v.iri or "", True) else Value(v.text, v.language) for v in stated]
+            found = sorted(is_live.keys() - {value.iri for value in stated})
+            values += [Value(iri=iri) for iri in found if is_live[iri]]
+            if values := [value for value in values if value.text or value.iri]:
+                terms[term] = values
 
 
 def with_inferred(stated: list[Subject], inferred: list[Subject], *, chosen: bool = False) -> list[Subject]:

@@ -11,10 +11,11 @@ from msgspec import json
 from ontodoc.ledger.database import AMONG, among, now
 from ontodoc.ledger.derive import derive
 from ontodoc.ledger.hashes import digest, handles, mint
-from ontodoc.ledger.reading import Reader, decode_record, decode_sources
+from ontodoc.ledger.reading import INVERSES, Reader, decode_record, decode_sources
 from ontodoc.record import Claim, Record, State, Subject
 
 OUR_IRI = re.compile(r"(?P<base>.*/)paper/(?P<id>[0-9a-f]{12})")
+_LINKING = {*INVERSES, *INVERSES.values()}
 
 
 class Change(NamedTuple):
@@ -29,6 +30,10 @@ class Change(NamedTuple):
 
 def claim_digest(claim: Claim) -> int:
     return digest(json.encode((claim.method, claim.record, claim.pdf, claim.cleared)))
+
+
+def has_links(record: Record) -> bool:
+    return any(value.iri for name in record.terms.keys() & _LINKING for value in record.terms[name])
 
 
 class Ledger(Reader):
@@ -133,9 +138,16 @@ class Ledger(Reader):
             self.db.executemany("INSERT INTO links VALUES (?, ?, ?, 0)", [(paper, term, target) for target in new])
             self.touch([paper, *(new ^ old)])
 
-    def state_link(self, paper: int, term: str, target: int) -> None:
-        if self.db.execute("INSERT OR IGNORE INTO links VALUES (?, ?, ?, 1)", (paper, term, target)).rowcount:
-            self.touch([paper, target])
+    def index_links(self, paper: int, record: Record) -> None:
+        """Note which of the library's papers a record's own relations name, so that they follow those papers' fate."""
+        self._touch_neighbours(paper)
+        self.db.execute("DELETE FROM links WHERE (paper = ?1 AND stated = 1) OR (target = ?1 AND stated = 2)", [paper])
+        for term, inverse in INVERSES.items():
+            for name in (term, inverse):
+                others = {self.by_iri(value.iri) for value in record.terms.get(name, ()) if value.iri} - {None, paper}
+                rows = [(paper, term, other, 1) if name == term else (other, term, paper, 2) for other in others]
+                self.db.executemany("INSERT INTO links VALUES (?, ?, ?, ?)", rows)
+                self.touch(other for other in others if other)
 
     def set_inferences(self, layer: str, subjects: Mapping[int, list[Subject]]) -> None:
         """Replace what one model inferred for these papers."""
@@ -182,6 +194,8 @@ class Ledger(Reader):
             before = decode_record(old_record) if old_record else None
             if before is not None:
                 stale += [(handle, number) for handle in handles(before, decode_sources(old_sources))]
+            if has_links(record) or (before and has_links(before)):
+                self.index_links(number, record)
             fresh += [(handle, number) for handle in handles(record, sources)]
             records.append((number, json.encode(record), json.encode(sources)))
             changes.append(Change(number, id_, state, record, before))

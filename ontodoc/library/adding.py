@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +124,8 @@ class Adding(LibraryCore):
                 stream.write(reading.pdf)
 
     def _store(self, batch: list[Reading], state: State, stamps: dict[str, str], note: Listener) -> None:
-        claims = [reading.claim for reading in batch]
+        claims = [reading.claim for reading in batch if not reading.claim.withdrawn]
+        last_word = {reading.claim.key: reading.claim.withdrawn for reading in batch}
         self._predicted = {_text(claim.record): predicted for claim, predicted, _ in batch}
         with self.ledger.transaction():
             for claim in claims:
@@ -136,6 +137,7 @@ class Adding(LibraryCore):
             papers.place(self.ledger, intake.news, state)
             self._settle()
             outcomes = intake.outcomes()
+            self.withdraw(key for key, withdrawn in last_word.items() if withdrawn)
         self._predicted = {}
         for outcome in outcomes:
             note(outcome)
@@ -150,13 +152,14 @@ class Adding(LibraryCore):
         except (OntoDocError, OSError) as error:
             note(Outcome(str(path), "failed", error=failure(path, error).record.error))
             return 0
-        arrival = Arrival(self.ledger, found.papers, path)
-        for start in range(0, len(found.papers), BATCH):
+        arrival = Arrival(self.ledger, path)
+        while batch := list(islice(found.papers, BATCH)):
             with self.ledger.transaction():
-                outcomes = [arrival.store(paper, state) for paper in found.papers[start : start + BATCH]]
+                statuses = [arrival.store(paper, state) for paper in batch]
                 self._imported = arrival.take_new()
                 self._settle()
                 arrival.keep_inferences(self._imported)
+                outcomes = list(map(arrival.outcome, batch, statuses))
             self._imported = {}
             for outcome in outcomes:
                 note(outcome)
@@ -182,7 +185,7 @@ def _text(record: Record) -> tuple[str | None, str | None]:
 
 
 def _emptiness(claim: Claim) -> str | None:
-    if claim.record.title or claim.companion or claim.record.doi:
+    if claim.record.title or claim.companion or claim.record.doi or claim.withdrawn:
         return None
     return "no header found" if claim.pdf else "the record has no title"
 

@@ -27,7 +27,7 @@ def extract_each(
 ) -> Iterator[Record]:
     """Like `extract`, one record at a time. `models` and `rules` are folders such as a library's own."""
     found = (claim for target in expand(targets) for claim in claims_of(target, rules=rules))
-    claims = (claim for claim in found if not (claim.companion and is_unread(claim)))  # an entry is one record
+    claims = (claim for claim in found if not (claim.withdrawn or (claim.companion and is_unread(claim))))
     settings = Settings(reader, models and models.absolute(), jobs=jobs, scheduler=scheduler)
     for claim, predicted, _ in complete(claims, settings):
         subjects = with_inferred(claim.record.subjects, predicted)

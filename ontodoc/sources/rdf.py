@@ -1,5 +1,6 @@
 """Papers that arrive as RDF: they keep their IRIs, and become the claims that they were derived from."""
 
+import secrets
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -10,8 +11,7 @@ from ontodoc.ledger import Ledger
 from ontodoc.ledger.database import DEFAULT_BASE
 from ontodoc.ledger.derive import fields_of, record_of
 from ontodoc.ledger.intake import Outcome, Status
-from ontodoc.ledger.reading import INVERSES
-from ontodoc.ledger.writing import OUR_IRI
+from ontodoc.ledger.writing import OUR_IRI, has_links
 from ontodoc.normalize.records import normalize
 from ontodoc.normalize.text import clean
 from ontodoc.record import Claim, Paper, Record, State
@@ -28,24 +28,30 @@ def read_claims(path: Path) -> Iterator[Claim]:
 class Arrival:
     """The papers of one file, on their way into a ledger."""
 
-    def __init__(self, ledger: Ledger, papers: list[Paper], path: Path) -> None:
+    def __init__(self, ledger: Ledger, path: Path) -> None:
         self.ledger, self.path = ledger, path
-        self.iris = {paper.iri for paper in papers}
-        self.links: list[tuple[str, str, str]] = []
+        self.origin = secrets.token_hex(8)
+        self.linking: list[str] = []
+        self.has_news = False
         self.new: dict[int, Paper] = {}
-        self._follow_base(papers)
 
-    def store(self, paper: Paper, state: State) -> Outcome:
-        record = self._stated(paper)
-        status: Status = "added"
+    def store(self, paper: Paper, state: State) -> Status:
+        subjects = [subject for subject in paper.record.subjects if subject.origin not in _LAYERS]
+        record = normalize(replace(paper.record, subjects=subjects), detect=not paper.sources)
+        if has_links(record):
+            self.linking.append(paper.iri)
         if number := self.ledger.by_iri(paper.iri):
-            status = self._update(number, paper.iri, record)
-        else:
-            number = adopt(self.ledger, paper, self._claims_behind(paper, record), state)
-            self.new[number] = paper
-        sql = "SELECT id, state FROM papers WHERE number = (SELECT coalesce(merged_into, number) FROM papers WHERE {})"
-        id_, now = self.ledger.db.execute(sql.format("number = ?"), [number]).fetchone()
-        return Outcome(str(self.path), "removed" if now == "removed" else status, id_)
+            return self._update(number, paper.iri, record)
+        self._follow_base(paper)
+        self.new[adopt(self.ledger, paper, self._claims_behind(paper, record), state, self.origin)] = paper
+        return "added"
+
+    def outcome(self, paper: Paper, status: Status) -> Outcome:
+        """Once the batch is settled, since the paper may have turned out to be a known one."""
+        sql = "SELECT id, iri, state FROM papers WHERE number = ?"
+        id_, iri, state = self.ledger.db.execute(sql, [self.ledger.by_iri(paper.iri)]).fetchone()
+        status = "joined" if status == "added" and iri != paper.iri else status
+        return Outcome(str(self.path), "removed" if state == "removed" else status, id_)
 
     def take_new(self) -> dict[int, Paper]:
         new, self.new = self.new, {}
@@ -62,28 +68,16 @@ class Arrival:
             self.ledger.set_inferences(layer, inferred)
 
     def link(self) -> None:
-        """Once all the papers are stored."""
-        for iri, term, target_iri in self.links:
-            paper, target = self.ledger.by_iri(iri), self.ledger.by_iri(target_iri)
-            if paper and target and paper != target:
-                self.ledger.state_link(paper, term, target)
+        """Once all the papers are stored, since one may name another that came after it."""
+        for number in filter(None, map(self.ledger.by_iri, self.linking if self.has_news else ())):
+            self.ledger.index_links(number, self.ledger.records([number])[number])
 
-    def _follow_base(self, papers: list[Paper]) -> None:
+    def _follow_base(self, paper: Paper) -> None:
         """A new library that is given another's export goes on minting IRIs as that one did."""
-        ours = papers and papers[0].sources and OUR_IRI.fullmatch(papers[0].iri)
+        ours = paper.sources and not self.has_news and OUR_IRI.fullmatch(paper.iri)
         if ours and not self.ledger.setting("base") and not self.ledger.value("SELECT 1 FROM papers"):
             self.ledger.set_setting("base", ours["base"])
-
-    def _stated(self, paper: Paper) -> Record:
-        """The record without what the ledger keeps elsewhere: inferred subjects, and links within the file."""
-        terms = dict(paper.record.terms)
-        for term, inverse in INVERSES.items():
-            for name in terms.keys() & {term, inverse}:
-                within = [value.iri for value in terms[name] if value.iri in self.iris and value.iri]
-                self.links += [(paper.iri, term, iri) if name == term else (iri, term, paper.iri) for iri in within]
-                terms[name] = [value for value in terms[name] if value.text or value.iri not in self.iris]
-        subjects = [subject for subject in paper.record.subjects if subject.origin not in _LAYERS]
-        return normalize(replace(paper.record, terms=terms, subjects=subjects), detect=not paper.sources)
+        self.has_news = True
 
     def _claims_behind(self, paper: Paper, record: Record) -> list[Claim]:
         """One per source, with the fields that it won: a correction stays one, and a PDF finds its paper."""
@@ -112,14 +106,15 @@ class Arrival:
     def _update(self, number: int, iri: str, record: Record) -> Status:
         """Claim what the file says of a known paper and no source has said."""
         held = self.ledger.claims(number)
-        records = (*(claim.record for claim in held), *self.ledger.records([number]).values())
+        shown = self.ledger.paper(number).record
+        records = (*(claim.record for claim in held), *self.ledger.records([number]).values(), shown)
         known = [fields_of(_public(said)) for said in records]
         news = {name: value for name, value in fields_of(record).items() if all(k.get(name) != value for k in known)}
         if not news:
             return "unchanged"
         earlier = next((fields_of(claim.record) for claim in held if claim.key == f"rdf:{iri}"), {})
         claim = _claim(iri, record_of(earlier | news), self.path)
-        self.ledger.put_claim(claim, number)
+        claim.companion = next(said.key for said in held if said.method != "correction")
         place(self.ledger, [claim], "live")
         return "updated"
 

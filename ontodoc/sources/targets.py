@@ -16,6 +16,8 @@ _OTHER_SUFFIXES = frozenset({
     ".jsonl", ".ndjson", ".html", ".htm", ".xhtml", ".bib", ".bibtex", ".ris", ".json", ".xml", ".csv", ".tsv", ".ciw",
 })  # fmt: skip
 SUFFIXES = {".pdf", *RDF_SUFFIXES, *_OTHER_SUFFIXES}
+_RDF_SIGNS = {".rdf": b"", ".xml": rb"\A[^<]*(<[?!][^>]*>\s*)*<rdf:RDF", ".json": rb'"@(context|graph|id)"'}
+_WEB_OF_SCIENCE = re.compile(r"savedrecs.*\.txt$", re.IGNORECASE)
 _REMOTE = re.compile(r"\w\w+(://|::)|doi:|arxiv:|10\.\d{4,9}/|(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(v\d+)?$", re.IGNORECASE)
 _LOCATION = re.compile(r"(?!https?:)\w\w+(://|::)", re.IGNORECASE)
 
@@ -42,7 +44,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         saved = {f"{Path(name).stem}_files" for name in names} if folders else set()
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in SUFFIXES)
+        yield from (path for path in paths if path.suffix.lower() in SUFFIXES or _WEB_OF_SCIENCE.match(path.name))
     yield from (Path(error.filename) for error in unreadable)
 
 
@@ -54,7 +56,13 @@ def is_pdf(path: Path) -> bool:
 
 
 def is_rdf(path: Path) -> bool:
-    return path.suffix.lower() in RDF_SUFFIXES
+    """Some suffixes are shared with bibliographies, so the file's opening decides."""
+    suffix = path.suffix.lower()
+    if suffix not in _RDF_SIGNS or not os.access(path, os.R_OK) or not path.is_file():
+        return suffix in RDF_SUFFIXES
+    with path.open("rb") as stream:
+        opening = stream.read(8192).replace(b"\0", b"")  # without the zeros of UTF-16
+    return b"zotero.org/namespaces/export#" not in opening and bool(re.search(_RDF_SIGNS[suffix], opening))
 
 
 def is_location(target: str) -> bool:
@@ -98,7 +106,7 @@ def _read(target: Path | str, rules: Path | None) -> Iterable[Claim]:
     if isinstance(target, str):
         from ontodoc.sources.remote import fetch_claims
 
-        return fetch_claims(target)
+        return fetch_claims(target, rules=rules)
     if not target.is_file():
         target.stat()  # says why, if it cannot be reached
         raise InputError("no PDFs, pages or bibliographies in this folder" if target.is_dir() else "not a regular file")

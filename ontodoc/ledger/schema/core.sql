@@ -43,12 +43,12 @@ CREATE TABLE inferences (
     paper INTEGER NOT NULL, layer TEXT NOT NULL, subjects BLOB NOT NULL, PRIMARY KEY (paper, layer)
 ) WITHOUT ROWID;
 
--- Relations between the library's own papers, found by OntoDoc or stated in RDF. The inverse is implied.
+-- Relations between the library's own papers. The inverse is implied.
 CREATE TABLE links (
     paper INTEGER NOT NULL,
     term TEXT NOT NULL,
     target INTEGER NOT NULL,
-    stated INTEGER NOT NULL,
+    stated INTEGER NOT NULL,               -- 0: OntoDoc found it; 1: the paper's record says so; 2: the target's
     PRIMARY KEY (paper, term, target, stated)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_target ON links (target);
