@@ -1,28 +1,173 @@
 """Which person or organization each printed name is."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from ontodoc.ledger import AMONG, Change, Ledger, among, mint
-from ontodoc.record import Agent, Paper
+from rapidfuzz import fuzz
+
+from ontodoc.ledger import AMONG, Change, Ledger, among
+from ontodoc.record import Author, Paper, Record
+from ontodoc.resolve import organizations, papers, roster
+from ontodoc.resolve.evidence import Byline
+from ontodoc.resolve.people import People
+from ontodoc.resolve.personal_names import compatible, parse
+
+
+class Mention(NamedTuple):
+    paper: int
+    position: int  # from 1 in the byline, or 0
+    printed: str
+    agent: int
+    orcid: str | None
 
 
 def assign(ledger: Ledger, changes: list[Change], imported: Mapping[int, Paper]) -> None:
-    """Rewrite the mentions of changed papers. Those `imported` from RDF keep the agents that they came with."""
-    base = ledger.base
-    ledger.db.execute(f"DELETE FROM mentions WHERE paper {AMONG}", [among(change.number for change in changes)])
-    agents, mentions = [], []
-    for number, _, _, record, _ in changes:
-        names = [(n, a.name, a.orcid, a.is_organization) for n, a in enumerate(record.authors, 1)]
-        places = {place for author in record.authors for place in author.affiliations} | {record.publisher}
-        names += [(0, place, None, True) for place in places if place]
-        for position, name, orcid, is_organization in names:
-            id_ = mint(f"{is_organization} {name}")
-            agent = Agent(f"{base}{'organization' if is_organization else 'person'}/{id_}", name, orcid)
-            if paper := imported.get(number):
-                agent = paper.creators[position - 1] if position else paper.organizations.get(name, agent)
-            agents.append((id_, agent.iri, agent.name, agent.orcid, is_organization))
-            mentions.append((number, position, name, id_))
-    ledger.db.executemany(
-        "INSERT OR IGNORE INTO agents (id, iri, name, orcid, is_organization) VALUES (?, ?, ?, ?, ?)", agents
+    """Rewrite the mentions of changed papers. A name keeps the agent that it had, or that it came with from RDF."""
+    former = defaultdict(list)
+    sql = f"DELETE FROM mentions WHERE paper {AMONG} RETURNING *"
+    for row in ledger.db.execute(
+        sql, [among(change.number for change in changes if change.before is not None)]
+    ).fetchall():
+        former[row[0]].append(Mention(*row))
+    known = {
+        change.number: _imported(ledger, imported[change.number], change)
+        if change.number in imported and change.before is None
+        else _kept(ledger, former[change.number], change.record)
+        for change in changes
+        if change.number in imported or change.number in former
+    }
+    _assign_organizations(ledger, changes, known)
+    _assign_people(ledger, changes, known)
+    for mentions in former.values():
+        _tidy(ledger, mentions)
+    papers.follow(ledger, changes, imported)
+
+
+def relearn(ledger: Ledger, numbers: list[int]) -> None:
+    """Give these people the clues of the papers that are theirs now, after papers have moved between them."""
+    sql = f"SELECT paper, position, agent FROM mentions JOIN papers ON number = paper WHERE agent {AMONG}"
+    rows = ledger.db.execute(f"{sql} AND position AND state = 'live'", [among(numbers)]).fetchall()
+    bylines = {paper: Byline(record) for paper, record in ledger.records({row[0] for row in rows}).items()}
+    found = [(agent, bylines[paper].clues(position - 1)) for paper, position, agent in rows]
+    keys = {clue for _, clues in found for clue, _, _ in clues}
+    ledger.db.execute(
+        f"DELETE FROM clues WHERE clue {AMONG}"
+        f" AND (SELECT coalesce(merged_into, number) FROM agents WHERE number = agent) {AMONG}",
+        (among(keys), among(numbers)),
     )
-    ledger.db.executemany("INSERT INTO mentions SELECT ?, ?, ?, number FROM agents WHERE id = ?", mentions)
+    people = People(ledger, keys, numbers)
+    for agent, clues in found:
+        people.learn(people[agent], clues)
+    people.save()
+    for number in numbers:
+        roster.describe_anew(ledger, number)
+
+
+Known = dict[int | str, int]  # agents by an author's position, or by an organization's printed name
+
+
+def _imported(ledger: Ledger, paper: Paper, change: Change) -> Known:
+    creators = paper.creators if len(paper.creators) == len(change.record.authors) else []
+    named = [*enumerate(creators, 1), *paper.organizations.items()]
+    return {where: roster.adopt(ledger, agent) for where, agent in named}  # type: ignore[misc]
+
+
+def _kept(ledger: Ledger, mentions: list[Mention], record: Record) -> Known:
+    known: Known = {mention.printed: mention.agent for mention in mentions if not mention.position}
+    sql = f"SELECT number, is_organization, orcid FROM agents WHERE number {AMONG}"
+    agents = {number: rest for number, *rest in ledger.db.execute(sql, [among(m.agent for m in mentions)])}
+    free = defaultdict(list)
+    for mention in sorted(mention for mention in mentions if mention.position):
+        free[parse(mention.printed).block].append(mention)
+    for position, author in enumerate(record.authors, 1):
+        namesakes = free[parse(author.name).block]
+        fitting = [mention for mention in namesakes if _is_still(author, mention, *agents[mention.agent])]
+        if fitting:
+            namesakes.remove(mention := min(fitting, key=lambda mention: mention.printed != author.name))
+            known[position] = mention.agent
+    return known
+
+
+def _is_still(author: Author, mention: Mention, is_organization: int, orcid: str | None) -> bool:
+    if author.is_organization or is_organization:
+        return author.is_organization == is_organization and author.name == mention.printed
+    is_other_orcid = author.orcid and orcid and author.orcid != orcid
+    return not is_other_orcid and compatible(parse(author.name), parse(mention.printed))
+
+
+def _assign_organizations(ledger: Ledger, changes: list[Change], known: Mapping[int, Known]) -> None:
+    named = []
+    for number, _, _, record, _ in changes:
+        places = {record.publisher: False} if record.publisher else {}
+        for position, author in enumerate(record.authors, 1):
+            places.update(dict.fromkeys(author.affiliations, True))
+            if author.is_organization:
+                named.append((number, position, (author.name, False)))
+        named += [(number, 0, place) for place in places.items()]
+    kept = [known.get(number, {}).get(position or name[0]) for number, position, name in named]
+    found = organizations.identify(ledger, [entry[2] for entry, agent in zip(named, kept, strict=True) if not agent])
+    rows = [(paper, at, name[0], agent or found[name]) for (paper, at, name), agent in zip(named, kept, strict=True)]
+    ledger.db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL)", rows)
+
+
+def _assign_people(ledger: Ledger, changes: list[Change], known: Mapping[int, Known]) -> None:
+    bylines = [
+        (
+            change,
+            [
+                (at, a, byline.names[at - 1], byline.clues(at - 1))
+                for at, a in enumerate(change.record.authors, 1)
+                if not a.is_organization
+            ],
+        )
+        for change in changes
+        for byline in [Byline(change.record)]
+    ]
+    kept = [
+        (paper, agent) for paper, agents in known.items() for where, agent in agents.items() if isinstance(where, int)
+    ]
+    keys = {clue[0] for _, authors in bylines for *_, clues in authors for clue in clues}
+    people = People(ledger, keys, [agent for _, agent in kept])
+    for paper, agent in kept:
+        people[agent].papers.add(paper)
+    rows = []
+    for change, authors in bylines:
+        agents = known.get(change.number, {})
+        for position, author, name, clues in authors:
+            person = people.identify(
+                author, name, clues, change.number, f"{change.id} {author.name}",
+                known=people[agents[position]] if position in agents else None,
+                learn=change.state == "live",  # a draft must not rename or merge anyone whom the public sees
+            )  # fmt: skip
+            rows.append((change.number, position, author, person.number))
+    people.save()
+    ledger.db.executemany(
+        "INSERT INTO mentions VALUES (?, ?, ?, ?, ?)",
+        [
+            (paper, position, author.name, people[number].number, author.orcid)
+            for paper, position, author, number in rows
+        ],
+    )
+
+
+def _tidy(ledger: Ledger, former: list[Mention]) -> None:
+    """After a correction or a merge of papers, an agent left with no paper leads on to the one that took its place."""
+    paper = ledger.value("SELECT coalesce(merged_into, number) FROM papers WHERE number = ?", former[0].paper)
+    present = [Mention(*row) for row in ledger.db.execute("SELECT * FROM mentions WHERE paper = ?", [paper])]
+    for mention in set(former) - set(present):
+        agent = roster.survivor(ledger, mention.agent)
+        if ledger.value("SELECT 1 FROM mentions WHERE agent = ?", agent):
+            roster.describe_anew(ledger, agent)
+        elif mention.position and (heir := _heir(mention, present)):
+            roster.merge(ledger, agent, heir.agent)
+
+
+def _heir(mention: Mention, present: list[Mention]) -> Mention | None:
+    def likeness(other: Mention) -> float:
+        return 100 * compatible(parse(mention.printed), parse(other.printed)) + fuzz.ratio(
+            mention.printed, other.printed
+        )
+
+    best = max((other for other in present if other.position), key=likeness, default=None)
+    return best if best and likeness(best) > 80 else None

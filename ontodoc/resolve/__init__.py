@@ -1,0 +1,1 @@
+"""Same paper, same person, same organization, and who cites whom."""

@@ -1,0 +1,145 @@
+"""How alike two titles are, and what in a title sets a paper apart from its neighbours."""
+
+import re
+from enum import IntEnum
+from itertools import pairwise
+
+from rapidfuzz.distance import OSA
+
+from ontodoc.normalize.text import fold
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SMALL_WORDS = word_set("a an and as at by for from in into is its of on or s the to towards using via with")
+
+_FORMAT = (
+    r"(?:(?:extended|invited|industrial|keynote|short|position|plenary|system|abstract|panel|tutorial|demo|poster"
+    r"|demonstration|session|paper|talk|address|description|summary|only|version|preprint|full|experience"
+    r"|book|review|an?) ?)+"
+)
+_FORMAT_NOTE = re.compile(rf"[(\[]{_FORMAT}[)\]]|^{_FORMAT}(?::| -)|(?::| -|,) {_FORMAT}\.?$", re.IGNORECASE)
+_FORMAT_MARK = re.compile(r"[(\[:,]| -")  # spares most titles the slower pattern
+_SUBTITLE = re.compile(r"[:?!(\[–—;]| -+ |--|\. ")
+_NOTICES = word_set(
+    "addendum appendix comment comments commentary correction corrections corrigendum discussion errata erratum"
+    " rejoinder reply response retraction supplement supplemental supplementary"
+)
+_NUMBERS = {
+    word: str(number)
+    for words in (
+        "i ii iii iv v vi vii viii ix x",
+        "one two three four five six seven eight nine ten",
+        "first second third fourth fifth sixth seventh eighth ninth tenth",
+        "1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th",
+    )
+    for number, word in enumerate(words.split(), 1)
+}
+_PART = re.compile(r"\b(?:part|pt|vol|volume|chapter|teil|partie|parte) (\w+)")
+_DIGITS = re.compile(r"\d+")
+_RECURRING = word_set(
+    "about abstracts acknowledgement acknowledgements acknowledgment acknowledgments announcement announcements"
+    " annual articles author authors back board book books calendar call calls chair chief column comment commentary"
+    " committee contents corner correction correspondence corrigendum cover director discussion editor editorial"
+    " editors errata erratum foreword forum front general index information introduction issue letter letters masthead"
+    " matter memoriam message new news note notes obituary page papers preface president program reply report reports"
+    " review reviewers reviews secretary special subject table this title treasurer untitled vice vorwort welcome"
+)
+_SEQUELS = word_set("again beyond faster improved more no non not revisited revisiting without")
+_OPPOSITES = ("a", "ab", "de", "dis", "il", "im", "in", "ir", "non", "re", "un")
+
+
+class Likeness(IntEnum):
+    UNLIKE = 0
+    REWORDED = 1  # a few words are others
+    EXTENDED = 2  # one has a few words more
+    SUBTITLED = 3  # one is the other without its subtitle
+    MISSPELT = 4
+    EQUAL = 5
+
+
+def title_words(title: str) -> list[str]:
+    """The words that name the work: no small ones, and no note such as "(Extended Abstract)"."""
+    if _FORMAT_MARK.search(title):
+        title = _FORMAT_NOTE.sub(" ", title)
+    title = title.replace("++", "pp").replace("#", "sharp")
+    return [word for word in fold(title).split() if word not in SMALL_WORDS]
+
+
+def is_recurring(words: list[str]) -> bool:
+    """Whether journals print this title again and again, as they do "Editorial" and "Book Review Column"."""
+    return _RECURRING.issuperset(words)
+
+
+def marks_differ(one: str, other: str) -> bool:
+    """Whether the titles name different parts of a series, or one is a notice about the other."""
+    one, other = fold(one), fold(other)
+    if one.replace(" ", "") == other.replace(" ", ""):
+        return False
+    return _parts(one) != _parts(other) or _notices(one) != _notices(other)
+
+
+def likeness(one: str, other: str) -> Likeness:
+    words, other_words = title_words(one), title_words(other)
+    if "".join(words) == "".join(other_words) or _numbered(words) == _numbered(other_words):
+        return Likeness.EQUAL if words else Likeness.UNLIKE
+    if _is_main_title(words, other) or _is_main_title(other_words, one):
+        return Likeness.SUBTITLED
+    extra, other_extra = _unmatched(words, other_words), _unmatched(other_words, words)
+    if not extra and not other_extra:  # "from English to French" is not "from French to English"
+        in_order = OSA.normalized_similarity("".join(_numbered(words)), "".join(_numbered(other_words))) > 0.85
+        return Likeness.MISSPELT if in_order else Likeness.REWORDED
+    if 2 * (len(extra) + len(other_extra)) > max(len(words), len(other_words)) + 2:
+        return Likeness.UNLIKE
+    is_sequel = any(word.isdigit() or word in _SEQUELS for word in extra + other_extra)
+    return Likeness.REWORDED if (extra and other_extra) or is_sequel else Likeness.EXTENDED
+
+
+def _numbered(words: list[str]) -> list[str]:
+    return [_NUMBERS.get(word, word) for word in words]
+
+
+def _parts(title: str) -> set[str]:
+    """What follows "Part", and Roman numerals on their own."""
+    numerals = {word for word in title.split() if word in ("ii", "iii", "iv", "vi", "vii")}
+    if title.endswith(" i"):
+        numerals.add("i")
+    return {_NUMBERS.get(word, word) for word in (*_PART.findall(title), *numerals)}
+
+
+def _notices(title: str) -> frozenset[str]:
+    words = title.split()
+    return _NOTICES.intersection(words[:3] + words[-2:])
+
+
+def _is_main_title(words: list[str], title: str) -> bool:
+    """Whether the words are all that the title has before a subtitle, or after a leading name such as "BERT:"."""
+    letters = "".join(words)
+    for mark in _SUBTITLE.finditer(title):
+        before, after = (title_words(part) for part in (title[: mark.start()], title[mark.end() :]))
+        if letters and (letters == "".join(before) or (letters == "".join(after) and len(after) > len(before))):
+            return True
+    return False
+
+
+def _unmatched(words: list[str], others: list[str]) -> list[str]:
+    """The words that the others lack, however they are spelt or hyphenated."""
+    known = {*others, *_numbered(others), *map("".join, pairwise(others))}
+    known.update(word for pair in pairwise(words) if "".join(pair) in others for word in pair)
+    return [
+        number
+        for word, number in zip(words, _numbered(words), strict=True)
+        if word not in known and number not in known and not any(_is_typo(word, other) for other in others)
+    ]
+
+
+def _is_typo(word: str, other: str) -> bool:
+    short, long = sorted((word, other), key=len)
+    if len(short) < 3 or long.removesuffix(short) in _OPPOSITES or _DIGITS.search(short + long):
+        return False
+    if long.removeprefix(short) in ("s", "es", "d", "ed", "al"):
+        return True
+    is_slip = len(short) > 4 and {word[:5], other[:5]} != {"micro", "macro"}
+    return OSA.distance(word, other) == 1 and (is_slip or sorted(word) == sorted(other))

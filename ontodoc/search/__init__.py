@@ -1,0 +1,1 @@
+"""Full-text search, similar papers and reviewers."""

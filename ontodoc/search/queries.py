@@ -1,0 +1,96 @@
+"""From what people type to Tantivy's queries. Nothing typed is ever parsed by Tantivy, so it all stays text."""
+
+import heapq
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from tantivy import FieldType, Occur, Query, Searcher
+
+from ontodoc.errors import InputError
+from ontodoc.record import Record
+from ontodoc.resolve.titles import SMALL_WORDS
+from ontodoc.search.documents import SCHEMA, area_terms, terms
+
+MAX_WORDS = 200
+_BOOSTS = {"title": 3.0, "keywords": 2.0, "names": 2.0, "abstract": 1.0}
+_CLAUSE = re.compile(r'(?<!\S)(-?)["“„]([^"“”]*)["”“]?|(-?)([^\s"]+)')
+_LIKE_TERMS = 30
+_LIKE_BOOSTS = {"title": 1.0, "abstract": 1.0, "keywords": 0.5}
+_AREA_BOOST = 0.3
+_COMPLETIONS = 100
+
+
+everything = Query.all_query
+
+
+def term(field: str, value: str | int) -> Query:
+    return Query.term_query(SCHEMA, field, value, index_option="freq")
+
+
+def phrase(field: str, words: Iterable[str]) -> Query:
+    return Query.phrase_query(SCHEMA, field, list(words))
+
+
+def any_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def filtered(query: Query, filters: Iterable[Query]) -> Query:
+    """Filters narrow the results and leave their order alone."""
+    clauses = [(Occur.Must, Query.const_score_query(condition, 0.0)) for condition in filters]
+    return Query.boolean_query([(Occur.Must, query), *clauses]) if clauses else query
+
+
+def between(first: int | None, last: int | None) -> Query:
+    return Query.range_query(SCHEMA, "year", FieldType.Integer, first or 0, last or 9999)
+
+
+def words(text: str, searcher: Searcher) -> Query:
+    """Papers with every word and "quoted phrase", some word for each prefix*, and no -word."""
+    if len(terms(text, "names")) > MAX_WORDS:
+        raise InputError(f"a search may have {MAX_WORDS} words; for a longer text, look for papers like it")
+    clauses = []
+    for quoted_sign, quoted, sign, word in _CLAUSE.findall(text):
+        if options := [query for field in _BOOSTS if (query := _in_field(quoted or word, field, searcher))]:
+            is_optional = word.lower() in SMALL_WORDS
+            occur = Occur.MustNot if quoted_sign or sign else Occur.Should if is_optional else Occur.Must
+            clauses.append((occur, any_of(options)))
+    if clauses and all(occur == Occur.MustNot for occur, _ in clauses):
+        clauses.append((Occur.Must, everything()))
+    return Query.boolean_query(clauses)
+
+
+def _in_field(text: str, field: str, searcher: Searcher) -> Query | None:
+    found = terms(text, field)
+    if not found:
+        return None
+    if len(found) > 1:
+        query = phrase(field, found)
+    elif text.endswith("*"):  # unstemmed too, since "analy" is stemmed to "anali"
+        prefixes = {found[0], *terms(text, "names")}
+        completions = {
+            word for prefix in prefixes for word, _ in searcher.terms_with_prefix(field, prefix, limit=_COMPLETIONS)
+        }
+        query = Query.const_score_query(Query.term_set_query(SCHEMA, field, list(completions)), 1.0)
+    else:
+        query = term(field, found[0])
+    return Query.boost_query(query, _BOOSTS[field])
+
+
+def like(record: Record, searcher: Searcher) -> Query:
+    """Papers that use a record's most telling words, and the more so if they are in its areas."""
+    heading = " ".join([record.title or "", *record.keywords])
+    counts = Counter(terms(heading, "title") * 2 + terms((record.abstract or "")[:5000], "abstract"))
+    weights = {word: 1 + math.log(count) for word, count in counts.items() if word not in SMALL_WORDS}
+    spread = {word: max(searcher.doc_freq(field, word) for field in _LIKE_BOOSTS) for word in weights}
+    rarity = {word: math.log(1 + searcher.num_docs / papers) for word, papers in spread.items() if papers}
+    telling = heapq.nlargest(_LIKE_TERMS, rarity, key=lambda word: weights[word] * rarity[word])
+    text = any_of(
+        Query.boost_query(term(field, word), weights[word] * boost)
+        for word in telling
+        for field, boost in _LIKE_BOOSTS.items()
+    )
+    areas = [(Occur.Should, Query.boost_query(term("area", area), _AREA_BOOST)) for area in sorted(area_terms(record))]
+    return Query.boolean_query([(Occur.Must, text), *areas])

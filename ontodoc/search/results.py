@@ -1,0 +1,35 @@
+"""What searches return."""
+
+from msgspec import Struct
+
+from ontodoc.record import Agent, Paper
+
+
+class Hit(Struct):
+    paper: Paper
+    score: float
+
+
+class Facet(Struct):
+    """How many of the papers found have a value. Pass `value` back as the filter of the facet's name."""
+
+    value: str
+    label: str
+    count: int
+
+
+class Results(Struct):
+    """One page of hits out of `total`. `facets` has the keys "year", "area" and "author", if they were asked for."""
+
+    total: int
+    hits: list[Hit]
+    facets: dict[str, list[Facet]] = {}
+
+
+class Reviewer(Struct):
+    """A person, their latest institution, and their papers that are closest to the one under review."""
+
+    person: Agent
+    score: float
+    papers: list[Paper]
+    institution: str | None = None
