@@ -1,5 +1,5 @@
 """Reading a paper's header off its first page."""
 
-from ontodoc.extraction.reading import extract_pdf
+from ontodoc.extraction.pages import extract_pdf
 
 __all__ = ["extract_pdf"]

@@ -2,7 +2,7 @@
 
 import re
 
-from ontodoc.extraction.byline import Name
+from ontodoc.extraction.byline import MARKER, Stretch
 from ontodoc.extraction.cues import INSTITUTION
 from ontodoc.extraction.model import Sheet
 from ontodoc.normalize.identifiers import find_orcid
@@ -16,9 +16,8 @@ _CONTACT = re.compile(r"[,;. (]*(?:\b(?:e-?mails?|tel|phone|fax|orcid|https?|www
 _NOTE = re.compile(r"correspond|contribut|equal|support|funded|work (?:was|done)|copyright|©|author|licen[cs]e", re.IGNORECASE)
 _PLAIN_MARKER = re.compile(r"\(?(\d{1,2}|[*∗†‡§¶])[).]? ?(?=[^\W\d_]{2})")
 _IS_WITH = re.compile(r"([^()]{3,200}?) (?:is|are) (?:also )?with (?:the )?(.{10,300}?)(?:\.$|\. (?=[A-Z]\.| ?E-?mail)| \()")
-_MARKER = re.compile(r"\d+|[^\s,;()\[\]]")
 _MAX_LINES = 5  # of one affiliation
-Byline = list[tuple[Author, Name]]
+Byline = list[tuple[Author, Stretch]]
 
 
 def add_contacts(byline: Byline, sheet: Sheet, fields: set[int]) -> None:
@@ -60,7 +59,7 @@ def _marked_affiliations(spare: dict[int, Line], sheet: Sheet) -> dict[str, str]
                         current[-1] += word.text if word.glued else " " + word.text
                     continue
                 current = current if current == [""] else [""]  # several markers may share one affiliation
-                entries += [(marker, current) for marker in _MARKER.findall(word.text)]
+                entries += [(marker, current) for marker in MARKER.findall(word.text)]
     found: dict[str, str] = {}
     for marker, texts in entries:
         text = _trim(join_lines(filter(None, map(clean, texts))))
@@ -142,7 +141,7 @@ def _add_orcids(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> 
             beside = [
                 author
                 for author, name in byline
-                if abs(name.line.baseline - link.y) < name.line.size and name.left < link.x < name.line.right + 30
+                if abs(name.line.baseline - link.y) < name.line.size and name.first.left < link.x < name.line.right + 30
             ]
             if beside and not beside[-1].orcid:
                 beside[-1].orcid = orcid

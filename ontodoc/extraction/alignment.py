@@ -9,11 +9,13 @@ from Bio.Align import PairwiseAligner
 from numpy.typing import NDArray
 from rapidfuzz.fuzz import partial_ratio_alignment
 
+from ontodoc.extraction.scoring import squeeze
 from ontodoc.normalize.text import fold
 from ontodoc.pdf.lines import Line
 
 DEFAULT_SIMILARITY = 0.814
 _MAX_OCCURRENCES = 6
+_ADDRESS = re.compile(r"\{[^{}]*\}@\S*|(?<!\S)\S*@\S*")  # e-mail addresses spell names too
 _CHARACTERS = PairwiseAligner(mode="local", match_score=2, mismatch_score=-1, gap_score=-1)
 # Long gaps are cheap: a footnote or a page break may interrupt an abstract.
 _WORDS = PairwiseAligner(mode="local", match_score=2, mismatch_score=-1, open_gap_score=-2, extend_gap_score=-0.02)
@@ -23,10 +25,6 @@ class Match(NamedTuple):
     similarity: float
     lines: list[int]
     coverage: float  # the share of those lines that the value fills
-
-
-def _squeeze(text: str) -> str:
-    return fold(text).replace(" ", "")
 
 
 def _matched(aligner: PairwiseAligner, text: list[int], value: list[int]) -> NDArray[np.intp]:
@@ -43,13 +41,13 @@ class Aligner:
 
     def __init__(self, lines: list[Line], similarity: float = DEFAULT_SIMILARITY) -> None:
         self._lines, self._similarity = lines, similarity
-        self._squeezed = [_squeeze(line.text) for line in lines]
+        self._squeezed = [squeeze(_ADDRESS.sub("", line.text)) for line in lines]
         self._text = "".join(self._squeezed)
         self._line_at = np.repeat(np.arange(len(lines)), [len(text) for text in self._squeezed])
 
     def title(self, title: str) -> list[int]:
         """Of the places that print the title, the one in the largest type: the others are running heads."""
-        matches = [match for match in self._occurrences(_squeeze(title)) if match.coverage > 0.6]
+        matches = [match for match in self._occurrences(squeeze(title)) if match.coverage > 0.6]
         best = max(matches, key=lambda m: (self._lines[m.lines[0]].size * m.similarity, m.coverage), default=None)
         return best.lines if best else []
 
@@ -67,7 +65,7 @@ class Aligner:
         def cost(match: Match) -> float:
             line = self._lines[match.lines[0]]
             drop = line.baseline - anchor
-            return max(drop, -2 * drop) + 300 * ("@" in line.text) + 500 * (1 - match.similarity) - 15 * line.size
+            return max(drop, -2 * drop) + 500 * (1 - match.similarity) - 15 * line.size
 
         votes = Counter(key for matches in found for key in {style(match) for match in matches})
         chosen = [min(matches, key=lambda m: cost(m) - 400 * votes[style(m)] / len(names)) for matches in found]

@@ -40,12 +40,12 @@ _OPENINGS = {
     "codes": r"general terms|jel\b|pacs\b|msc\b|(?:\d{4} )?mathematics subject|ams subject|acm reference|ocis codes"
     r"|abbreviations|cr categories",
     "introduction": rf"{_NUMBER}(?:{_heading('introduction introdução introducción introduzione einleitung einführung')})$"
-    r"|(?:1|I)\.? (?-i:[A-Z])[^\d,@]{3,50}$",
+    r"|(?:1|I)\.? (?-i:[A-Z])[^\d,@.]{3,50}$",
     "part": r"(?:background|objectives?|aims?|purpose|(?:materials? and )?methods?|methodology|results?|findings"
     r"|conclusions?|design|setting|motivation|context|introduction|discussion|interpretation|importance|participants"
     r"|main \w+|trial registration|availability|rationale|limitations|implications)\b(?:[ /]\w+){0,4} ?(?:[:.—–]|$|(?-i:[A-Z]))",
-    "box": r"h ?i ?g ?h ?l ?i ?g ?h ?t ?s|g ?r ?a ?p ?h ?i ?c ?a ?l|author summary|significance|key points|in brief"
-    r"|a ?r ?t ?i ?c ?l ?e +(?:i ?n ?f ?o|history)|plain language|contents|what is |lay summary|key messages",
+    "box": r"h ?i ?g ?h ?l ?i ?g ?h ?t ?s\W?$|g ?r ?a ?p ?h ?i ?c ?a ?l +a ?b|author summary|significance(?: statement)?$|key points|in brief$"
+    r"|a ?r ?t ?i ?c ?l ?e +(?:i ?n ?f ?o|history)|plain language summary|contents$|lay summary|key messages|program summary",
     "notice": r"©|copyright|permission to|received|accepted|published|submitted|revised|available online|citation"
     r"|(?:to |please )?cite |how to cite|doi\b|https?:|www\.|is[sb]n\b|edit(?:ed by|ors?)\b|reviewed by|funding"
     r"|\W?correspond|e-?mail|this (?:work|article) (?:is|was)|proceedings of|preprint|academic editor|communicated by"
@@ -54,9 +54,10 @@ _OPENINGS = {
     r"(?:articles?|papers?|reports?|research|communications?|access|notes?)?$|(?:articles?|letters?|editorial|chapter \d+)$",
     "caption": r"(?:fig(?:ure|\.)|table) ?\d",
 }
+SECTIONS = frozenset({"abstract", "keywords", "categories", "codes", "introduction", "box"})
 OPENINGS = tuple(_OPENINGS)
 OPENING = re.compile(
-    "(?:[■•▪|] ?)?(?:" + "|".join(f"(?P<{name}>{cue})" for name, cue in _OPENINGS.items()) + ")",
+    r"(?:[■•▪|\[] ?)?(?:" + "|".join(f"(?P<{name}>{cue})" for name, cue in _OPENINGS.items()) + ")",
     re.IGNORECASE,
 )
 INLINE_KEYWORDS = re.compile(r"(?<=\. )(?:Key ?[Ww]ords|KEY ?WORDS|Index Terms|Palavras-chave|Mots[- ]clés) ?[:—–]")
@@ -81,7 +82,7 @@ MENTIONS = {
     "and": "and und",
 }
 INSTITUTION = re.compile(
-    r"\b(?:univ|uniw|d[eé]part|dipart|dept\b|in?stitu|school|fa[ck]ul|colleg|labora|labs?\b|cent(?:er|re|ro)\b|hospital"
+    r"\b(?:universi|univ\b|uniw|d[eé]part|dipart|dept\b|in?stitu|school|fa[ck]ul|colleg|laborat|research\b|labs?\b|cent(?:er|re|ro)\b|hospital"
     r"|academ|division|inc\b|ltd|gmbh|corp\b|corporation|cnrs|inria|polit[eé]cn|polytech|[eé]cole\b|escola|hochschul"
     r"|foundation|ministry|museum|google|microsoft|facebook|ibm\b|united (?:states|kingdom)|usa\b|new zealand|hong kong)",
     re.IGNORECASE,

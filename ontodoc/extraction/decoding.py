@@ -5,12 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.model import ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST, CREATOR, REJECTED, TITLE, TITLE_FIRST, TITLE_LAST, Sheet
+from ontodoc.extraction.model import ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST, REJECTED, TITLE, TITLE_FIRST, TITLE_LAST, Sheet
 
-_MAX_TITLE_LINES = 7
+_MAX_TITLE_LINES = 9
 _INTERRUPTION = 2.0  # the price of stepping over a footnote or a figure inside an abstract
-_LEAST_BYLINE = -0.7
+_MID_SENTENCE = 1.5  # the price of starting or ending there
+_MID_PARAGRAPH = 0.8  # likewise, for a title
 _EDGES = 1.5  # the weight of the first and last lines' own margins
+
+_Path = tuple[float, tuple[int, ...]]
+_NO_PATH: _Path = (-99.0, ())
 
 
 class Passage(NamedTuple):
@@ -26,52 +30,38 @@ def title_readings(sheet: Sheet, margins: Floats) -> list[Passage]:
     """Runs of lines, each straight below the last or next in reading order, best first."""
     inside, first, last = margins[:, [TITLE, TITLE_FIRST, TITLE_LAST]].T.tolist()
     below, readings = sheet.layout.below, []
-    for start in np.argsort(-margins[:, TITLE] - margins[:, TITLE_FIRST])[:4].tolist():
-        lines, score, index = [], first[start], start
+    likely = np.argsort(-margins[:, TITLE] - margins[:, TITLE_FIRST])[:3]
+    for start in {*likely.tolist(), int(sheet.near.first[likely[0]])}:
+        lines, score, index = [], first[start] - _MID_PARAGRAPH * (sheet.near.first[start] != start), start
         while 0 <= index < len(inside) and len(lines) < _MAX_TITLE_LINES and index not in lines:
             lines = [*lines, index]
             score += inside[index]
-            readings.append(Passage(lines, score + last[index], 0.0))
+            readings.append(Passage(lines, float(score + last[index] - _MID_PARAGRAPH * (sheet.near.last[index] != index)), 0.0))
             follows = index + 1 < len(inside) and inside[index + 1] > max(0, inside[below[index]])
             index = index + 1 if follows else below[index]
     return sorted(readings, key=lambda reading: -reading.score)
 
 
-def byline_lines(sheet: Sheet, margins: Floats, title: list[int]) -> Passage:
-    """The likely lines, and the doubtful ones that are set like the best and stand near it."""
-    scores = margins[:, CREATOR].copy()
-    scores[title] = REJECTED
-    best = int(scores.argmax())
-    if scores[best] < _LEAST_BYLINE:
-        return NOTHING
-    alike = sheet.near.style == sheet.near.style[best]
-    scores += np.where(alike, 0.2, -0.2)
-    scores[best] = max(scores[best], 0.01)
-    return Passage(np.flatnonzero(scores > 0).tolist(), float(scores[best]), float(np.abs(scores).min()))
-
-
 def best_abstract(sheet: Sheet, margins: Floats, taken: list[int]) -> Passage:
     """The best path through the states before, inside, interrupted and after (Viterbi)."""
     inside, first, last = margins[:, [ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST]].clip(REJECTED, 1.5).T.tolist()
-    for index in taken:
-        inside[index] = -9.0
-    for index, cue in enumerate(sheet.cues):
-        if cue in ("keywords", "categories") and not sheet.lines[index].text[0].islower():
-            inside[index] = -9.0
-    endings: list[tuple[float, tuple[int, ...]]] = []
-    running: tuple[float, tuple[int, ...]] = (-99.0, ())
-    paused = running
-    for index, margin in enumerate(inside):
-        if running[0] - _INTERRUPTION > paused[0]:
-            paused = (running[0] - _INTERRUPTION, running[1])
-        if margin <= REJECTED:
-            running = (-99.0, ())
+    paragraph, ends_sentence = [*sheet.layout.paragraph, -1], sheet.measures[:, -1].tolist()
+    endings: list[_Path] = []
+    running = paused = _NO_PATH
+    for index, (margin, heading) in enumerate(zip(inside, sheet.headings, strict=True)):
+        if len(sheet.lines[index].text) < 5 and margin < 0 and not heading:
+            continue  # a stray part of a formula
+        paused = max(paused, (running[0] - _INTERRUPTION, running[1]))
+        if heading and not (heading == "introduction" and margin > 0):
+            running = paused = _NO_PATH
+        if margin <= REJECTED or index in taken or heading in ("keywords", "categories", "box"):
+            running = _NO_PATH
             continue
-        score, lines = max(running, (paused[0] - _EDGES * max(0, first[index]), paused[1]), (_EDGES * first[index], ()))
+        is_inner = paragraph[index - 1] == paragraph[index] and not (heading or sheet.headings[index - 1])
+        start = _EDGES * first[index] - _MID_SENTENCE * (is_inner and not ends_sentence[index - 1] and running[1] != ())
+        score, lines = max(running, (paused[0] - _EDGES * max(0, first[index]), paused[1]), (start, ()))
         running = (score + margin, (*lines, index))
-        endings.append((running[0] + _EDGES * last[index], running[1]))
-    if not endings:
-        return NOTHING
-    endings.sort(reverse=True)
-    score, lines = endings[0]
-    return Passage(list(lines), score, score - endings[1][0] if len(endings) > 1 else 0.0)
+        is_cut = paragraph[index + 1] == paragraph[index] and not (ends_sentence[index] or sheet.headings[index + 1])
+        endings.append((running[0] + _EDGES * last[index] - _MID_SENTENCE * is_cut, running[1]))
+    (score, lines), (second, _) = sorted([*endings, _NO_PATH, _NO_PATH], reverse=True)[:2]
+    return Passage(list(lines), score, score - second) if lines else NOTHING

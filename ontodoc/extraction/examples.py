@@ -3,15 +3,18 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ontodoc.extraction.alignment import DEFAULT_SIMILARITY, Aligner
+from ontodoc.extraction.cues import OPENING
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.layout import Layout, lay_out
 from ontodoc.extraction.model import ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST, CREATOR, LABELS, TITLE, TITLE_FIRST, TITLE_LAST
 from ontodoc.normalize.detect import detect_language
-from ontodoc.pdf.words import Page
+from ontodoc.pdf.words import Font, Page, Word
 from ontodoc.record import Record
 
+_PLAIN = Font(), Font("bold", bold=True)
 _TITLE = [TITLE, TITLE_FIRST, TITLE_LAST]
 _ABSTRACT = [ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST]
 
@@ -27,7 +30,7 @@ class Known(NamedTuple):
 class Example(NamedTuple):
     """`labels` has a row per line and a column per label: 1 for yes, -1 for no and 0 for unknown."""
 
-    source: str
+    paper: Known
     layout: Layout
     labels: Floats
 
@@ -37,7 +40,7 @@ def label(paper: Known, similarity: float = DEFAULT_SIMILARITY) -> list[Example]
     layouts = [layout for layout in map(lay_out, paper.pages) if layout.lines]
     record = paper.record
     if record.title == "":
-        return [Example(paper.source, x, -np.ones((len(x.lines), len(LABELS)), np.float32)) for x in layouts[:1]]
+        return [Example(paper, x, -np.ones((len(x.lines), len(LABELS)), np.float32)) for x in layouts[:1]]
     lines = [line for layout in layouts for line in layout.lines]
     abstract = Aligner(lines, similarity).abstract(record.abstract) if record.abstract and lines else []
     examples, start = [], 0
@@ -51,9 +54,21 @@ def label(paper: Known, similarity: float = DEFAULT_SIMILARITY) -> list[Example]
                 labels[here[-1], ABSTRACT_LAST] = 0
         labels[:, _ABSTRACT] = np.where(labels[:, :ABSTRACT].max(axis=1, keepdims=True) > 0, -1, labels[:, _ABSTRACT])
         if labels.max() > 0:
-            examples.append(Example(paper.source, layout, labels))
+            examples.append(Example(paper, layout, labels))
         start += len(layout.lines)
     return examples
+
+
+def plainer(paper: Known) -> Known:
+    """The paper as a sparer template would set it: in one nameless font, and with no heading over its abstract."""
+
+    def plain(word: Word) -> Word | None:
+        cue = OPENING.match(word.text)
+        text = word.text[cue.end() :].lstrip(" :.—–") if cue and cue.lastgroup == "abstract" else word.text
+        return replace(word, text=text, font=_PLAIN[word.font.bold]) if text else None
+
+    pages = [replace(page, words=list(filter(None, map(plain, page.words)))) for page in paper.pages]
+    return paper._replace(pages=pages)
 
 
 def _header_labels(layout: Layout, record: Record, similarity: float) -> Floats:
@@ -61,7 +76,7 @@ def _header_labels(layout: Layout, record: Record, similarity: float) -> Floats:
     aligner = Aligner(layout.lines, similarity)
     title = aligner.title(record.title or "")
     byline = aligner.authors([author.name for author in record.authors], title) if title else []
-    is_running_head = layout.page.number > 1 and title and layout.box(layout.lines[title[0]]).top < 0.09
+    is_running_head = layout.page.number > 1 and title and layout.lines[title[0]].top < 0.09 * layout.page.height
     if title and not is_running_head and (byline or layout.page.number == 1):
         _mark(labels, _TITLE, title)
         if byline:

@@ -1,5 +1,6 @@
 """Each line of a page as numbers: its layout, measured against the page and its neighbours, and its characters."""
 
+import re
 import unicodedata
 from collections import Counter
 from functools import cache
@@ -19,6 +20,9 @@ _CUE_OF = {name: number for number, name in enumerate(OPENINGS)}
 _CUES = np.eye(len(OPENINGS) + 1, len(OPENINGS), dtype=np.float32)
 _UPPER, _LOWER, _DIGIT, _SPACE, _COMMA, _STOP, _AT, _COLON, _HYPHEN, _MARK, _OTHER, _KINDS = range(12)
 _ONE_HOT = np.eye(_KINDS, dtype=np.float32)
+_NAME_SHAPE = r"(?:[A-ZÀ-ÝĀ-Ž](?:[^\W\d][\w'’-]{0,20} |\.[ -]?| )(?:[dv][aeio][lnrs]? )?){1,3}[A-ZÀ-ÝĀ-Ž][^\W\d][\w'’-]{0,25}(?:$| ?[,;\d*∗†·|&(]| and )"
+_NAME, _LISTED_NAME = re.compile(_NAME_SHAPE), re.compile(f"(?:[,;·|&]|and) {_NAME_SHAPE}")
+_INITIAL = re.compile(r"\.(?<=\b[A-Z]\.)")
 
 
 class Neighbours:
@@ -47,7 +51,10 @@ def padded(values: Floats, fill: float = 0) -> Floats:
 
 def opening_cues(lines: list[Line]) -> list[str | None]:
     match = OPENING.match
-    return [cue.lastgroup if (cue := match(line.text, 0, 70)) else None for line in lines]
+    return [
+        cue.lastgroup if (cue := match(line.text, 0, 70)) and not line.is_marker(line.words[0]) or cue and cue.lastgroup == "notice" else None
+        for line in lines
+    ]
 
 
 def measure(layout: Layout) -> Floats:
@@ -63,6 +70,9 @@ def measure(layout: Layout) -> Floats:
                 line.font.bold,
                 line.font.italic,
                 line.words[0].font is not line.font,
+                line.words[0].font.bold,
+                4 * (line.words[0].size / line.size - 1),
+                *(_name_signs(line.text) if len(line.words) > 1 else (0, 0, 0)),
                 len(line.words) > 1 and line.is_marker(line.words[0]),
                 len(line.words) > 1 and sum([word.baseline < line.baseline - 1.5 for word in line.words[1:]]),
                 SENTENCE_END.search(line.text, len(line.text) - 10) is not None,
@@ -73,11 +83,16 @@ def measure(layout: Layout) -> Floats:
     )
 
 
+def _name_signs(text: str) -> tuple[bool, int, int]:
+    """Whether the line opens with something shaped like a name, how many such it lists, and how many initials."""
+    return _NAME.match(text) is not None, len(_LISTED_NAME.findall(text)), len(_INITIAL.findall(text))
+
+
 def describe(layout: Layout, near: Neighbours, measures: Floats, cues: list[str | None], words: Floats) -> Floats:
     """One row per line. `words` holds what the vocabulary says of each line."""
     characters = _characters(layout.lines)
     placed = _placement(layout, near, measures, characters[:, _UPPER] + characters[:, _LOWER] > 0.6)
-    text = np.hstack([characters, words, np.minimum(measures[:, 5:], 2)])
+    text = np.hstack([characters, words, measures[:, 5:].clip(-1, 2)])
     return np.hstack(
         [
             placed[:, :2],

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from ontodoc.extraction.model import Sheet
 from ontodoc.normalize.identifiers import find_arxiv, find_doi
 from ontodoc.pdf.lines import Line
 
 _DOI_START = re.compile(r"(?<![\d.])10 ?\. ?\d{4,5} ?/ ?")
-_NOT_OWN = re.compile(r"data|supplement|supporting|code\b|software|archive|commentary|erratum|related|\.[gts]\d{3}\b", re.I)
+_NOT_OWN = re.compile(r"refers to|article:|data(?! in brief)|supplement|supporting|code\b|software|archive|commentary|erratum|related|\.[gts]\d{3}\b", re.I)
 _REPOSITORIES = ("10.5281/", "10.5061/", "10.6084/", "10.17605/", "10.7910/", "10.17632/", "10.13039/")
+_PART = re.compile(r"(?<=/elife\.\d{5})\.\d{3}$")  # eLife gives the abstract a DOI of its own
 _PLACEHOLDER = re.compile(r"x{4}|n{5}|/0{5,}|1122445\.1122456")
 _YEAR = r"(?<![\d./-])((?:19[5-9]|20[0-4])\d)(?![\d/-]|[–.]\d)"
 _YEAR_CUES = [
@@ -30,21 +30,14 @@ _LICENCE_TERMS = {"nc": r"\bNC\b|Non-? ?Commercial", "nd": r"\bND\b|No-? ?Deriv"
 _MARGIN = 0.11  # of the page's height, at its top and its foot
 
 
-class Imprint(NamedTuple):
-    """Each value has the line that it was read from, if it was not a stamp."""
-
-    doi: tuple[str, Line | None] | None
-    arxiv: tuple[str, Line | None] | None
-    year: tuple[int, Line | None] | None
-    venue: tuple[str, Line | None] | None
-    license: tuple[str, Line | None] | None
-
-
 Found = tuple[str, Line | None]
 
 
-def read_imprint(sheet: Sheet, fields: set[int], title: list[int], embedded: str) -> Imprint:
-    """`fields` are the lines of the title, byline and abstract, and `embedded` is the file's own metadata."""
+def read_imprint(sheet: Sheet, fields: set[int], title: list[int], embedded: str) -> dict[str, tuple[str | int, Line | None]]:
+    """Values by the Record's field, each with the line that it was read from unless that was a stamp.
+
+    `fields` are the lines of the title, byline and abstract, and `embedded` is the file's own metadata.
+    """
     page = sheet.layout.page
     top = sheet.lines[title[0]].top if title else _MARGIN * page.height
     edges: list[Found] = [
@@ -54,8 +47,15 @@ def read_imprint(sheet: Sheet, fields: set[int], title: list[int], embedded: str
     ]
     notices: list[Found] = [(line.text, line) for line, cue in zip(sheet.lines, sheet.cues, strict=True) if cue == "notice"]
     stamps: list[Found] = [(page.stamps, None)] if "arXiv" in page.stamps else []
-    arxiv = next(((found, line) for text, line in stamps + edges if "arXiv" in text and (found := find_arxiv(text))), None)
-    return Imprint(_doi(sheet, fields, embedded), arxiv, _year(notices, edges + stamps), _venue(edges), _licence(sheet))
+    arxiv = next(((name, line) for text, line in stamps + edges if "arXiv" in text and (name := find_arxiv(text))), None)
+    found: dict[str, tuple[str | int, Line | None] | None] = {
+        "doi": _doi(sheet, fields, embedded),
+        "arxiv": arxiv,
+        "year": _year(notices, edges + stamps),
+        "venue": _venue(edges),
+        "license": _licence(sheet),
+    }
+    return {name: value for name, value in found.items() if value}
 
 
 def _doi(sheet: Sheet, fields: set[int], embedded: str) -> Found | None:
@@ -63,11 +63,12 @@ def _doi(sheet: Sheet, fields: set[int], embedded: str) -> Found | None:
     scores: Counter[str] = Counter()
     places: dict[str, Line | None] = {}
     for index, line in enumerate(sheet.lines):
-        if "10." not in line.text:
+        if "10." not in line.text or line.size < 2:
             continue
         below = sheet.layout.below[index]
         for start in _DOI_START.finditer(text := _with_rest(line.text, sheet.lines[below].text if below >= 0 else "")):
             if start.start() < len(line.text) and (doi := find_doi(start[0].replace(" ", "") + text[start.end() :].partition(" ")[0])):
+                doi = _PART.sub("", doi)
                 before = sheet.lines[index - 1].text if sheet.near.first[index] != index else ""
                 is_apart = len(line.text) - len(doi) < 30 or sheet.cues[index] == "notice"
                 score = 1 + is_apart - 2 * (index in fields) - 1.5 * bool(_NOT_OWN.search(before[-40:] + line.text))

@@ -26,7 +26,7 @@ class Listing(NamedTuple):
 
 def listings(sheet: Sheet, cue: str) -> list[Listing]:
     """What stands after each heading of a kind."""
-    return [_listing(sheet, index, OPENING) for index, found in enumerate(sheet.cues) if found == cue and not sheet.lines[index].text[0].islower()]
+    return [_listing(sheet, index, OPENING) for index, found in enumerate(sheet.headings) if found == cue]
 
 
 def inline_keywords(sheet: Sheet, abstract: list[int]) -> list[Listing]:
@@ -84,6 +84,8 @@ def _goes_on(listing: Listing, sheet: Sheet, index: int) -> bool:
     if abs(line.size - last.words[-1].size) > 0.08 * line.size and abs(line.size - last.size) > 0.08 * line.size:
         return False
     is_open = last.text[-1] in ",;-·•" or line.text[0].islower()
+    if not is_open and len(listing.lines) > 1 and len(last.text) < 0.75 * len(line.text) and "," in last.text:
+        return False  # a short line ended the list, and its translation follows
     if last.text[-1] == "." and not is_open and not re.search(r"[A-K]\.\d|→|\w\. .*\.", last.text[1:]):
         return False
     return drop < (2.6 if is_open else 1.65) * line.size and (is_open or line.font.bold <= last.words[-1].font.bold)

@@ -17,10 +17,20 @@ class Layout(Struct):
     above: list[int]
     below: list[int]
 
-    def box(self, line: Line) -> Box:
-        page = self.page
-        edges = line.left / page.width, line.top / page.height, line.right / page.width, line.bottom / page.height
-        return Box(page.number, *[round(min(1.0, max(0.0, edge)), 4) for edge in edges])
+    def boxes(self, lines: list[Line]) -> list[Box]:
+        """One box for each run of lines that follow one another down the page."""
+        runs: list[list[Line]] = []
+        for line in lines:
+            if not (runs and 0 < line.baseline - runs[-1][-1].baseline < 2.5 * line.size and line.left < runs[-1][-1].right):
+                runs.append([])
+            runs[-1].append(line)
+        return [self._box(run) for run in runs]
+
+    def _box(self, lines: list[Line]) -> Box:
+        width, height = self.page.width, self.page.height
+        left, right = min([line.left for line in lines]), max([line.right for line in lines])
+        edges = left / width, lines[0].top / height, right / width, lines[-1].bottom / height
+        return Box(self.page.number, *[round(min(1.0, max(0.0, edge)), 4) for edge in edges])
 
 
 def lay_out(page: Page) -> Layout:

@@ -1,19 +1,21 @@
 """The line classifier: three rounds of SVMs, each of which sees what the one before made of the whole page."""
 
-import io
 import zipfile
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from ontodoc.errors import InputError
+from ontodoc.extraction.cues import SECTIONS
 from ontodoc.extraction.features import Floats, Neighbours, describe, measure, opening_cues, padded
 from ontodoc.extraction.layout import Layout
 from ontodoc.extraction.stems import Bags, Vocabulary
-from ontodoc.extraction.svm import Svm
+from ontodoc.extraction.svm import Scorer, Svm
+from ontodoc.files import replacing
 
 SHIPPED = Path(__file__).with_name("extractor.npz")
 VERSION = 1
@@ -31,6 +33,11 @@ class Sheet:
         self.layout, self.lines = layout, layout.lines
         self.near = Neighbours(layout)
         self.cues = opening_cues(layout.lines)
+        # The cues that open a section, less those that are a sentence's words at the start of a line.
+        self.headings = [
+            cue if cue in SECTIONS and not line.text[0].islower() else None
+            for line, cue in zip(layout.lines, self.cues, strict=True)
+        ]
         self.measures = measure(layout)
         self.bags: Bags
         self.bags, words = vocabulary.read(layout.lines)
@@ -71,9 +78,10 @@ class Sheet:
         )
 
 
-def shortlist(margins: Floats) -> NDArray[np.bool_]:
-    """The lines that deserve the Gaussian kernel's time."""
-    return np.asarray(((margins > -1.1) | (margins >= margins.max(axis=0) - 0.2)).any(axis=1))
+def shortlist(near: Neighbours, margins: Floats) -> NDArray[np.bool_]:
+    """The lines that deserve the Gaussian kernel's time, among them all of a paragraph that has a likely one."""
+    listed = ((margins > -1.2) | (margins >= margins.max(axis=0) - 0.2)).any(axis=1)
+    return np.asarray(listed | (np.maximum.reduceat(margins.max(axis=1), near.starts) > -0.8)[near.paragraph])
 
 
 @dataclass(frozen=True)
@@ -82,13 +90,14 @@ class Model:
     wording: Floats  # linear SVMs over TF-IDF, a row per stem
     first: Svm  # linear, over every line
     second: Svm  # over the shortlist, in context
-    calibration: Floats  # logistic weights, a row per field
+    names: Scorer  # linear, over the stretches of the byline
+    confidence: dict[str, Scorer]  # logistic, by field
 
     def rows(self, sheet: Sheet) -> tuple[Floats, NDArray[np.bool_]]:
         """What the last round sees, and of which lines."""
         rows = sheet.with_wording(sheet.bags.dot(self.wording))
         margins = self.first.margins(rows)
-        return sheet.with_context(rows, margins), shortlist(margins)
+        return sheet.with_context(rows, margins), shortlist(sheet.near, margins)
 
     def margins(self, sheet: Sheet) -> Floats:
         """A row per line and a column per label: above zero, the line is more likely to have it than not."""
@@ -100,18 +109,15 @@ class Model:
     def save(self, path: Path) -> None:
         """Replaces the file in one step, so that a reader never meets half a model."""
         svms = {f"{name}_{part}": array for name in ("first", "second") for part, array in getattr(self, name)._asdict().items()}
-        np.savez(
-            buffer := io.BytesIO(),
+        with replacing(path) as stream: np.savez(
+            stream,
             version=VERSION,
             stems=np.frombuffer("\n".join(self.vocabulary.stems).encode(), dtype=np.uint8),
             idf=self.vocabulary.idf,
             wording=self.wording,
-            calibration=self.calibration,
+            scorers=np.frombuffer(msgspec.json.encode({"names": self.names} | self.confidence), dtype=np.uint8),
             **svms,
         )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        (draft := path.with_name(path.name + ".part")).write_bytes(buffer.getvalue())
-        draft.replace(path)
 
 
 def load_model(path: Path | None = None) -> Model:
@@ -130,4 +136,5 @@ def _load(path: Path, _modified: int) -> Model:
             raise ValueError(path)
         first, second = (Svm(*(arrays[f"{name}_{part}"] for part in Svm._fields)) for name in ("first", "second"))
         vocabulary = Vocabulary(arrays["stems"].tobytes().decode().split("\n"), arrays["idf"])
-        return Model(vocabulary, arrays["wording"], first, second, arrays["calibration"])
+        scorers = msgspec.json.decode(arrays["scorers"].tobytes(), type=dict[str, Scorer])
+        return Model(vocabulary, arrays["wording"], first, second, scorers.pop("names"), scorers)

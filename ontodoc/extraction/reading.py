@@ -1,87 +1,163 @@
-"""From a PDF to its Record: which pages to read, and what to take from each."""
+"""From the headers of a paper's first pages to its Record."""
 
+import math
+import re
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
+from typing import NamedTuple
 
-from ontodoc.errors import InputError
-from ontodoc.extraction import abstracts, keywords
+from ontodoc.extraction.abstracts import abstract_text, ends_page, rest_overleaf
 from ontodoc.extraction.affiliations import add_contacts
+from ontodoc.extraction.decoding import Passage
 from ontodoc.extraction.header import Header
 from ontodoc.extraction.imprint import read_imprint
-from ontodoc.extraction.layout import lay_out
-from ontodoc.extraction.model import Model, Sheet, load_model
+from ontodoc.extraction.keywords import Listing, inline_keywords, listings, split_keywords
+from ontodoc.extraction.model import Model
+from ontodoc.extraction.svm import Signs
 from ontodoc.extraction.titles import split_languages, title_text
 from ontodoc.normalize.detect import detect_language
-from ontodoc.pdf import open_pdf
-from ontodoc.pdf.words import Page
-from ontodoc.record import Evidence, Record, Value
+from ontodoc.pdf.lines import Line
+from ontodoc.pdf.prose import join_lines
+from ontodoc.record import Box, Evidence, Record, Value
+from ontodoc.subjects.schemes import acm_subjects
+
+CORE = ("title", "authors", "abstract")
+TRUSTED = 0.86  # below this chance that all of CORE are right, a record is doubtful
+_NO_PAPER = 0.25  # a lone field below this confidence is left out
+# How often each rule is right when it fires; see docs/extraction.md.
+_RULE_CONFIDENCE = {"keywords": 0.9, "doi": 0.99, "arxiv": 0.99, "year": 0.9, "venue": 0.6, "license": 0.95, "subjects": 0.95}
+_ENGLISH_HEADING = re.compile(r"key|terms", re.IGNORECASE)
 
 
-def extract_pdf(data: bytes, *, reader: str = "pdfium", model: Path | None = None) -> Record:
-    """Read a paper's header. `model` is a file made by training, or None for the shipped one."""
-    trained = load_model(model)
-    with open_pdf(data, reader) as document:
-        return Reading(lambda n: document.page(n) if n <= len(document) else None, trained).record()
+class Abstract(NamedTuple):
+    text: str
+    passage: Passage
+    rest: list[Line]  # on the next page
 
 
 class Reading:
-    def __init__(self, page: Callable[[int], Page | None], model: Model, embedded: dict[str, str] | None = None) -> None:
-        self._page, self._model, self._embedded = page, model, embedded or {}
-        first = self._read(1)
-        if first is None:
-            raise InputError("no text")
-        self.first = first
+    """`overleaf` reads page 2, and is called only if the header may go on there. `signs` are by core field."""
 
-    def _read(self, number: int) -> Header | None:
-        page = self._page(number)
-        layout = lay_out(page) if page else None
-        if not (layout and layout.lines):
-            return None
-        return Header(Sheet(layout, self._model.vocabulary), self._model, self._embedded.get("Title", ""))
+    def __init__(self, first: Header, overleaf: Callable[[], Header | None], model: Model, embedded: str = "") -> None:
+        self._first, self._overleaf, self._model, self._embedded = first, overleaf, model, embedded
+        self.record = Record()
+        self.signs: dict[str, Signs] = {}
+        self._head, self._body = self._choose_pages()
+        self._read_title()
+        self._read_abstract()
+        self._read_authors()
+        self._read_lists()
+        self._read_imprint()
+        self._judge()
 
     @cached_property
-    def second(self) -> Header | None:
-        return self._read(2)
+    def _second(self) -> Header | None:
+        first = self._first
+        if first.abstracts:
+            goes_on = ends_page(first.sheet, max(passage.lines for passage in first.abstracts))
+        else:
+            goes_on = "introduction" not in first.sheet.headings
+        return self._overleaf() if goes_on else None
 
-    def record(self) -> Record:
-        first = header = body = self.first
-        words = self._model.vocabulary
-        overleaf = None
-        if not first.abstracts:
-            if "introduction" not in first.sheet.cues and (overleaf := self.second):
-                if overleaf.abstracts:
-                    body = overleaf
-                if overleaf.title.score > min(1, first.title.score) and overleaf.byline:
-                    header = overleaf
-        elif abstracts.ends_page(first.sheet, first.abstracts[0].lines):
-            overleaf = self.second
-        record = Record()
-        sheet = header.sheet
-        taken = {*header.creator.lines, *header.title.lines}
-        if header.title.lines:
-            own, other = split_languages(sheet, header.title.lines, taken)
-            record.title = title_text([sheet.lines[i] for i in own], words)
-        record.authors = [a for a, _ in header.byline]
-        found = []
-        for passage in body.abstracts:
-            lines = [body.sheet.lines[i] for i in passage.lines]
-            if overleaf and body is first and passage is max(body.abstracts, key=lambda p: p.lines[-1]) and not any(c == "keywords" for c in first.sheet.cues[passage.lines[-1]:]):
-                lines += abstracts.rest_overleaf(lines, overleaf.sheet)
-            text = abstracts.abstract_text(lines, words)
-            found.append((text, detect_language(text)))
-        language = detect_language(record.title or "")
-        if found:
-            record.abstract, record.language = next((f for f in found if f[1] == language), found[0])
-        if body is header and body.abstracts:
-            taken.update(body.abstracts[0].lines)
-        add_contacts(header.byline, sheet, taken)
-        lists = keywords.listings(body.sheet, "keywords") or keywords.inline_keywords(body.sheet, body.abstracts[0].lines if body.abstracts else []) or (keywords.listings(overleaf.sheet, "keywords") if overleaf else [])
+    def _choose_pages(self) -> tuple[Header, Header]:
+        """The page for the title and byline, and the page for the abstract. A cover sheet yields both."""
+        first = self._first
+        if first.abstracts or not (second := self._second):
+            return first, first
+        opens_paper = second.title.score > min(1, first.title.score) and bool(second.byline)
+        return second if opens_paper else first, second if second.abstracts else first
+
+    def _read_title(self) -> None:
+        head, record = self._head, self.record
+        if head.title.lines:
+            own, other = ([head.sheet.lines[i] for i in part] for part in split_languages(head.sheet, head.title.lines, set(head.byline_lines)))
+            record.title = title_text(own, self._model.vocabulary)
+            self._note("title", head, own, head.title_signs())
+            if other:
+                text = title_text(other, self._model.vocabulary)
+                record.terms["alternative"] = [Value(text, detect_language(text))]
+
+    def _read_abstract(self) -> None:
+        """Of abstracts in several languages, the main one shares most words with the title."""
+        body, record = self._body, self.record
+        found = [abstract for abstract in map(self._abstract, body.abstracts) if abstract.text]
+        if not found:
+            prose = [line.text for line in body.sheet.lines if len(line.text) > 40]
+            record.language = detect_language(" ".join(prose[len(prose) // 2 :][:8]) or record.title or "")
+            return
+        languages = [detect_language(abstract.text) for abstract in found]
+        by_language = dict(zip(reversed(languages), reversed(found), strict=True))
+        main = found[0]
+        if len(by_language) > 1:
+            title = set((record.title or "").lower().split())
+            main = max(by_language.values(), key=lambda a: (len(title & set(a.text.lower().split())), -a.passage.lines[0]))
+            if others := [Value(a.text, code) for code, a in by_language.items() if code and a is not main]:
+                record.terms["abstract"] = others
+        record.abstract, record.language = main.text, languages[found.index(main)]
+        signs = body.abstract_signs(main.passage) | {"overleaf": bool(main.rest), "page 2": body is not self._first}
+        self._note("abstract", body, [body.sheet.lines[index] for index in main.passage.lines], signs)
+        if main.rest and self._second:
+            record.evidence["abstract"].boxes += self._second.sheet.layout.boxes(main.rest)
+
+    def _abstract(self, passage: Passage) -> Abstract:
+        sheet = self._body.sheet
+        lines = [sheet.lines[index] for index in passage.lines]
+        is_last = self._body is self._first and not any(sheet.headings[passage.lines[-1] + 1 :][:3])
+        is_last = is_last and passage.lines == max(other.lines for other in self._body.abstracts)
+        rest = rest_overleaf(lines, self._second.sheet) if is_last and self._second else []
+        return Abstract(abstract_text(lines + rest, self._model.vocabulary), passage, rest)
+
+    @cached_property
+    def _field_lines(self) -> set[int]:
+        head = self._head
+        return {*head.title.lines, *head.byline_lines, *(index for passage in head.abstracts for index in passage.lines)}
+
+    def _read_authors(self) -> None:
+        head = self._head
+        if head.byline:
+            add_contacts(head.byline, head.sheet, self._field_lines)
+            self.record.authors = [author for author, _ in head.byline]
+            self._note("authors", head, [head.sheet.lines[index] for index in head.byline_lines], head.author_signs())
+
+    def _read_lists(self) -> None:
+        body, record = self._body, self.record
+        lists = listings(body.sheet, "keywords")
+        if not lists and body.abstracts:
+            lists = inline_keywords(body.sheet, body.abstracts[0].lines)
+        if not lists and (other := self._second if body is self._first else self._first):
+            body, lists = other, listings(other.sheet, "keywords")
         if lists:
-            record.keywords = keywords.split_keywords(lists[0], words)
-        imprint = read_imprint(sheet, taken, header.title.lines, "")
-        for name, value in imprint._asdict().items():
-            if value:
-                setattr(record, name, value[0])
-        self.header, self.body = header, body
-        return record
+            listing = max(lists, key=self._suits_language)
+            record.keywords = split_keywords(listing, self._model.vocabulary)
+            self._note("keywords", body, listing.lines)
+        for listing in listings(self._body.sheet, "categories")[:1]:
+            record.subjects = acm_subjects(join_lines(listing.texts, self._model.vocabulary).replace("\t", " "))
+            self._note("subjects", self._body, listing.lines)
+
+    def _suits_language(self, listing: Listing) -> tuple[bool, bool]:
+        is_english = bool(_ENGLISH_HEADING.search(listing.heading.replace(" ", "")))
+        return bool(listing.texts), is_english == (self.record.language in ("eng", None))
+
+    def _read_imprint(self) -> None:
+        pages = [(self._head, self._field_lines)]
+        if self._head is not self._first:
+            pages.append((self._first, set()))
+        for header, fields in pages:
+            for name, (value, line) in read_imprint(header.sheet, fields, header.title.lines, self._embedded).items():
+                if getattr(self.record, name) is None:
+                    setattr(self.record, name, value)
+                    self._note(name, header, [line] if line else [])
+
+    def _note(self, field: str, header: Header, lines: list[Line], signs: Signs | None = None) -> None:
+        if not getattr(self.record, field):
+            return
+        if signs:
+            self.signs[field] = signs
+        confidence = self._model.confidence[field].probability(signs) if signs else _RULE_CONFIDENCE[field]
+        self.record.evidence[field] = Evidence(round(confidence, 3), header.sheet.layout.boxes(lines))
+
+    def _judge(self) -> None:
+        """A page that is no paper still has lines that look a little like a byline or an abstract."""
+        record = self.record
+        chances = [record.evidence[field].confidence if field in record.evidence else 0.0 for field in CORE]
+        record.doubtful = math.prod(chances) < TRUSTED

@@ -1,10 +1,26 @@
 """Trained support vector machines, applied with NumPy alone. Each has one output per label."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ontodoc.extraction.features import Floats
+
+Signs = dict[str, float]  # features by name
+
+
+class Scorer(NamedTuple):
+    """A linear model over named features."""
+
+    weights: dict[str, float]
+
+    def margin(self, signs: Signs) -> float:
+        weight = self.weights.get
+        return sum([weight(name, 0) * value for name, value in signs.items()])
+
+    def probability(self, signs: Signs) -> float:
+        return 1 / (1 + math.exp(-self.margin(signs)))
 
 
 class Svm(NamedTuple):
@@ -22,11 +38,11 @@ class Svm(NamedTuple):
     def margins(self, rows: Floats) -> Floats:
         points = self.standardize(rows)
         margins = points @ self.linear[:-1] + self.linear[-1]
-        return margins + gaussian(points, self.vectors) @ self.weights if len(self.vectors) else margins
+        return margins + kernel(points, self.vectors) @ self.weights if len(self.vectors) else margins
 
 
-def gaussian(points: Floats, vectors: Floats) -> Floats:
-    """exp(-|p - v|² / 2) for each pair. A vector's last number is its own -|v|² / 2."""
+def kernel(points: Floats, vectors: Floats) -> Floats:
+    """The Gaussian exp(-|p - v|² / 2) for each pair. A vector's last number is its own -|v|² / 2."""
     exponents = points @ vectors[:, :-1].T
     exponents += vectors[:, -1]
     exponents -= 0.5 * np.einsum("ij,ij->i", points, points)[:, None]

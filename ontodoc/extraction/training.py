@@ -1,45 +1,108 @@
-"""Training the line classifier from labelled pages."""
+"""Training a model from papers whose metadata is known, and adapting one to a site's own papers."""
 
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ontodoc.extraction.examples import Example
+from ontodoc.extraction import fitting
+from ontodoc.extraction.examples import Example, Known
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.fitting import fit_gaussian, fit_linear, fit_sparse
-from ontodoc.extraction.model import FIELDS, Model, Sheet, shortlist
+from ontodoc.extraction.header import Header
+from ontodoc.extraction.layout import lay_out
+from ontodoc.extraction.model import CREATOR, FIELDS, LABELS, REJECTED, Model, Sheet, shortlist
+from ontodoc.extraction.pages import read_header
+from ontodoc.extraction.reading import CORE, Reading
+from ontodoc.extraction.scoring import is_right, name_key
 from ontodoc.extraction.stems import Vocabulary
+from ontodoc.extraction.svm import Scorer
+from ontodoc.normalize.text import fold
+from ontodoc.record import Record
 
 Kernel = Literal["gaussian", "linear"]
+Mask = NDArray[np.bool_]
 _INNER_FOLDS = 3
 
 
 def train(examples: list[Example], kernel: Kernel = "gaussian") -> Model:
-    """Each round learns from what the one before says of pages that it has not seen, as it will in use."""
-    vocabulary = Vocabulary.learn((example.source, example.layout.lines) for example in examples)
+    """Each round learns from what the one before says of sources that it has not seen, as it will in use."""
+    vocabulary = Vocabulary.learn((example.paper.source, example.layout.lines) for example in examples)
     sheets = [Sheet(example.layout, vocabulary) for example in examples]
     labels = np.vstack([example.labels for example in examples])
     lengths = [len(sheet.lines) for sheet in sheets]
-    folds = np.repeat(fold_numbers([example.source for example in examples], _INNER_FOLDS), lengths)
+    folds = np.repeat(fold_numbers([example.paper.source for example in examples], _INNER_FOLDS), lengths)
     cuts = np.cumsum(lengths)[:-1]
 
     tfidf, fields = tfidf_matrix(sheets, vocabulary), labels[:, : len(FIELDS)]
-    wording = fit_sparse(tfidf, fields)
-    unseen = _held_out(folds, lambda seen, rest: tfidf[rest] @ fit_sparse(tfidf[seen], fields[seen]))
+    wording = fitting.fit_sparse(tfidf, fields)
+    unseen = _held_out(folds, lambda seen, rest: tfidf[rest] @ fitting.fit_sparse(tfidf[seen], fields[seen]))
     rows = np.vstack([sheet.with_wording(part) for sheet, part in zip(sheets, np.split(unseen, cuts), strict=True)])
 
-    first = fit_linear(rows, fields)
-    unseen = _held_out(folds, lambda seen, rest: fit_linear(rows[seen], fields[seen]).margins(rows[rest]))
+    first = fitting.fit_linear(rows, fields)
+    unseen = _held_out(folds, lambda seen, rest: fitting.fit_linear(rows[seen], fields[seen]).margins(rows[rest]))
     pages = list(zip(sheets, np.split(rows, cuts), np.split(unseen, cuts), strict=True))
-    listed = np.concatenate([shortlist(margins) for _, _, margins in pages])
-    rows = np.vstack([sheet.with_context(part, margins) for sheet, part, margins in pages])
+    listed = np.concatenate([shortlist(sheet.near, margins) for sheet, _, margins in pages])
+    rows = np.vstack([sheet.with_context(part, margins) for sheet, part, margins in pages])[listed]
 
-    second = (fit_gaussian if kernel == "gaussian" else fit_linear)(rows[listed], labels[listed])
-    return Model(vocabulary, wording, first, second, np.zeros((len(FIELDS), 1), dtype=np.float32))
+    trainer = fitting.Trainer(rows, labels[listed], gaussian=kernel == "gaussian")
+    margins = np.full((len(labels), len(LABELS)), REJECTED, dtype=np.float32)
+    margins[listed] = _held_out(folds[listed], lambda seen, rest: trainer.fit(seen).margins(rows[rest]))
+    model = Model(vocabulary, wording, first, trainer.fit(), Scorer({}), dict.fromkeys(CORE, Scorer({})))
+    return _with_scorers(model, examples, sheets, np.split(margins, cuts))
+
+
+def adapt(model: Model, examples: list[Example]) -> Model:
+    """Add corrections that act near the new lines only, so that other layouts read as before."""
+    sheets = [Sheet(example.layout, model.vocabulary) for example in examples]
+    labels = np.vstack([example.labels for example in examples])
+    general = model.second.vectors[:, :-1] / model.second.scale + model.second.mean  # typical lines of other layouts
+    rows = np.vstack([sheet.with_wording(sheet.bags.dot(model.wording)) for sheet in sheets])
+    model = replace(model, first=fitting.correct(model.first, rows, labels[:, : len(FIELDS)], general[:, : rows.shape[1]]))
+    rows, listed = (np.concatenate(parts) for parts in zip(*map(model.rows, sheets), strict=True))
+    return replace(model, second=fitting.correct(model.second, rows[listed], labels[listed], general))
+
+
+def _with_scorers(model: Model, examples: list[Example], sheets: list[Sheet], margins: list[Floats]) -> Model:
+    """Fit the SVM that tells names, and then the confidences, to the held-out margins."""
+    pages = list(zip(examples, sheets, margins, strict=True))
+    names = [
+        row for example, sheet, part in pages if example.labels[:, CREATOR].any() for row in _name_rows(example, Header(sheet, part, model))
+    ]
+    model = replace(model, names=fitting.fit_scorer(names))
+    outcomes: dict[str, list[fitting.Row]] = {field: [] for field in CORE}
+    for example, sheet, part in pages:
+        if example.layout.page is example.paper.pages[0]:
+            reading = _read(example.paper, Header(sheet, part, model), model)
+            for field, signs in reading.signs.items():
+                if (right := is_right(field, example.paper.record, reading.record)) is not None:
+                    outcomes[field].append(fitting.Row(signs, right, example.paper.source))
+    return replace(model, confidence={field: fitting.fit_logistic(rows) for field, rows in outcomes.items()})
+
+
+def _name_rows(example: Example, header: Header) -> list[fitting.Row]:
+    """A stretch is a name if it is on the byline and has an author's surname and initial. Near misses are left out."""
+    known = [name_key(author.name) for author in example.paper.record.authors]
+    byline = {id(line) for line, sign in zip(header.sheet.lines, example.labels[:, CREATOR], strict=True) if sign > 0}
+    rows = []
+    for stretch, signs in header.candidates:
+        initial, family = name_key(" ".join(reversed(stretch.text.split(","))))
+        is_name = (initial, family) in known
+        is_near = any(len(surname) > 2 and surname in fold(stretch.text).split() for _, surname in known)
+        if is_name == is_near or (is_name and id(stretch.line) in byline):
+            rows.append(fitting.Row(signs, is_name and id(stretch.line) in byline, example.paper.source))
+    return rows
+
+
+def _read(paper: Known, first: Header, model: Model) -> Reading:
+    return Reading(first, lambda: read_header(lay_out(paper.pages[1]), model) if paper.pages[1:] else None, model)
+
+
+def predict(paper: Known, model: Model) -> Record:
+    first = read_header(lay_out(paper.pages[0]), model)
+    return _read(paper, first, model).record if first else Record()
 
 
 def tfidf_matrix(sheets: list[Sheet], vocabulary: Vocabulary) -> sparse.csr_matrix:
@@ -65,8 +128,7 @@ def fold_numbers(groups: list[str], folds: int) -> list[int]:
     return list(fold_of[group_of])
 
 
-def _held_out(folds: NDArray[np.intp], predict: Callable[[NDArray[np.bool_], NDArray[np.bool_]], Floats]) -> Floats:
-    margins = np.zeros((len(folds), len(FIELDS)), dtype=np.float32)
-    for fold in np.unique(folds):
-        margins[folds == fold] = predict(folds != fold, folds == fold)
-    return margins
+def _held_out(folds: NDArray[np.intp], margins_of: Callable[[Mask, Mask], Floats]) -> Floats:
+    """Each row's margins from a model fitted to the other folds."""
+    stacked = np.vstack([margins_of(folds != fold, folds == fold) for fold in np.unique(folds)], dtype=np.float32)
+    return stacked[np.argsort(np.argsort(folds, kind="stable"))]

@@ -72,21 +72,37 @@ def make_line(words: list[Word]) -> Line:
 def _runs(words: list[Word]) -> list[list[Word]]:
     """Words that were drawn one after another along a line."""
     runs: list[list[Word]] = []
-    last = None
     for word in words:
-        size = last.size if last and last.size > word.size else word.size
-        if (
-            last
-            and abs(word.baseline - last.baseline) < 0.6 * size
-            and -size < word.left - last.right < _WIDE_GAP * size
-        ):
-            if size < 2.2 * min(word.size, last.size) or abs(word.left - last.right) < 0.3 * size > 0.1 * len(
-                word.text
-            ):
-                runs[-1].append(last := word)
-                continue
-        runs.append([last := word])
+        if runs and _follows(runs, word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
     return runs
+
+
+def _follows(runs: list[list[Word]], word: Word) -> bool:
+    last = runs[-1][-1]
+    small, size = (word.size, last.size) if last.size > word.size else (last.size, word.size)
+    rise, gap = abs(word.baseline - last.baseline), word.left - last.right
+    if rise > size or gap < -size:
+        return False
+    if size > 2.2 * small:  # a marker follows a title, but a paragraph does not follow its drop capital
+        return word.size == small and rise < 0.7 * size and gap < 0.4 * size and len(word.text) < 4
+    if rise > 0.6 * size:  # a formula's parts
+        return gap < 0.5 * size and min(len(word.text), len(last.text)) < 4
+    return gap < _WIDE_GAP * size or (rise < 0.1 and len(runs) > 1 and _is_stretched(runs[-2], runs[-1], word))
+
+
+def _is_stretched(above: list[Word], run: list[Word], word: Word) -> bool:
+    """Whether a wide gap is a space in a justified line: the line above covers it, and the sentence runs on."""
+    return (
+        0 < word.baseline - above[0].baseline < 1.6 * word.size
+        and abs(above[0].left - run[0].left) < 1.6 * word.size
+        and word.right < above[-1].right + 0.3 * word.size
+        and above[0].size == word.size
+        and (word.text[0].islower() or run[-1].text[0].islower())
+        and "@" not in word.text + run[-1].text
+    )
 
 
 def _touch(a: Line, b: Line) -> bool:

@@ -1,7 +1,6 @@
 """Lines to paragraphs, and paragraphs to reading order."""
 
 from bisect import bisect
-from itertools import pairwise
 from typing import NamedTuple
 
 from ontodoc.pdf.lines import Line
@@ -9,13 +8,15 @@ from ontodoc.pdf.lines import Line
 _LOOK_BACK = 40  # lines
 _MAX_DEPTH = 12  # of columns within bands within columns
 
+_Gutter = tuple[float, float]
+
 
 class _Block(NamedTuple):
     top: float
     bottom: float
     left: float
     right: float
-    lines: list[Line]
+    number: int
 
 
 def lines_above(lines: list[Line]) -> list[int]:
@@ -44,14 +45,16 @@ def build_paragraphs(lines: list[Line], above: list[int] | None = None) -> list[
         paragraph.append(line)
         open_at[index] = paragraph
     blocks = [
-        _Block(p[0].top + 0.2 * p[0].size, p[-1].baseline, min([x.left for x in p]), max([x.right for x in p]), p)
-        for p in paragraphs
+        _Block(p[0].top + 0.2 * p[0].size, p[-1].baseline, min([x.left for x in p]), max([x.right for x in p]), n)
+        for n, p in enumerate(paragraphs)
     ]
-    return [block.lines for block in _reading_order(blocks)]
+    return [paragraphs[block.number] for block in _reading_order(blocks)]
 
 
 def _continues(paragraph: list[Line], line: Line) -> bool:
     last = paragraph[-1]
+    if abs(line.size - 0.8 * last.size) < 0.15 and line.font == last.font and line.text.isupper() and len(last.words) > 1:
+        line.size = last.size if last.text.isupper() else line.size  # small capitals with no initial among them
     if abs(last.size - line.size) > 0.06 * line.size:
         return False
     leading = line.baseline - last.baseline
@@ -65,41 +68,53 @@ def _continues(paragraph: list[Line], line: Line) -> bool:
 def _reading_order(blocks: list[_Block], depth: int = 0) -> list[_Block]:
     """Cut the page into bands and the bands into columns, again and again."""
     if len(blocks) < 2 or depth > _MAX_DEPTH:
-        return sorted(blocks, key=lambda block: (block.top, block.left))
+        return sorted(blocks)
     if gutters := _gutters(blocks):
+        edges = [right for _, right in gutters]
         parts: list[list[_Block]] = [[] for _ in range(len(gutters) + 1)]
         for block in blocks:
-            parts[bisect(gutters, block.left)].append(block)
+            parts[bisect(edges, block.left)].append(block)
     elif len(parts := _bands(blocks)) == 1:
         return _reading_order(blocks, _MAX_DEPTH + 1)
     return [block for part in parts for block in _reading_order(part, depth + 1)]
 
 
-def _gutters(blocks: list[_Block]) -> list[float]:
-    """The left edge of each column but the first."""
+def _gutters(blocks: list[_Block]) -> list[_Gutter]:
     spans = sorted([(block.left, block.right) for block in blocks])
     gutters, reach = [], spans[0][1]
     for left, right in spans:
         if left > reach:
-            gutters.append(left)
+            gutters.append((reach, left))
         if right > reach:
             reach = right
     return gutters
 
 
 def _bands(blocks: list[_Block]) -> list[list[_Block]]:
-    """Horizontal strips. Those that share a gutter stay together, so a column is read to its end."""
+    """Horizontal strips. The tallest one with columns takes in its neighbours for as far as its gutter runs."""
     strips: list[list[_Block]] = []
     reach = float("-inf")
-    for block in sorted(blocks, key=lambda block: block.top):
+    for block in sorted(blocks):
         if block.top > reach:
             strips.append([])
         strips[-1].append(block)
         reach = max(reach, block.bottom)
-    bands = strips[:1]
-    for _, strip in pairwise(strips):
-        if len(bands[-1]) < 200 and (len(strip) > 1 or len(bands[-1]) > 1) and _gutters(bands[-1] + strip):
-            bands[-1] = bands[-1] + strip
-        else:
-            bands.append(strip)
-    return bands
+    columned = [(max(b.bottom for b in s) - s[0].top, i) for i, s in enumerate(strips) if len(s) > 1 and _gutters(s)]
+    if not columned:
+        return strips
+    start = end = max(columned)[1]
+    gutters = _gutters(strips[start])
+    while end + 1 < len(strips) and (narrower := _narrow(gutters, strips[end + 1])):
+        end, gutters = end + 1, narrower
+    while start and (narrower := _narrow(gutters, strips[start - 1])):
+        start, gutters = start - 1, narrower
+    parts = strips[:start], strips[start : end + 1], strips[end + 1 :]
+    return [[block for strip in part for block in strip] for part in parts if part]
+
+
+def _narrow(gutters: list[_Gutter], blocks: list[_Block]) -> list[_Gutter]:
+    """What the blocks leave free of the gutters."""
+    for block in blocks:
+        halves = [half for a, b in gutters for half in ((a, min(b, block.left)), (max(a, block.right), b))]
+        gutters = [(a, b) for a, b in halves if a < b]
+    return gutters

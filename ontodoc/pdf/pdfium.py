@@ -11,7 +11,7 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from ontodoc.errors import InputError
-from ontodoc.pdf.words import ACCENTS, DAMAGED, ENCRYPTED, Font, Page, Word, font_named, join_glyphs, turns_of, upright
+from ontodoc.pdf.words import ACCENTS, DAMAGED, ENCRYPTED, Font, Link, Page, Word, font_named, join_glyphs, turns_of, upright
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -38,6 +38,8 @@ _get_size = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 _get_matrix = _unchecked(raw.FPDFText_GetMatrix)
 _get_origin = _unchecked(raw.FPDFText_GetCharOrigin)
 _get_box = _unchecked(raw.FPDFText_GetLooseCharBox)
+_next_link = _unchecked(raw.FPDFLink_Enumerate)
+_get_link_box = _unchecked(raw.FPDFLink_GetAnnotRect)
 _get_unicode = _unchecked(raw.FPDFText_GetUnicode)
 
 Style = tuple[Font, float, int, float]  # font, size, turns, baseline
@@ -62,10 +64,27 @@ class Reader:
                 raise InputError(DAMAGED)
             text_page = raw.FPDFText_LoadPage(page)
             try:
-                return _PageText(page, text_page).read(number)
+                return _PageText(self._pdf, page, text_page).read(number)
             finally:
                 raw.FPDFText_ClosePage(text_page)
                 raw.FPDF_ClosePage(page)
+
+    def metadata(self) -> dict[str, str]:
+        """The embedded title, and the entries in which publishers state the DOI."""
+        buffer = ctypes.create_string_buffer(1024)
+        entries = {}
+        with _LOCK:
+            for key in ("Title", "Subject", "doi"):
+                if 2 < (length := raw.FPDF_GetMetaText(self._pdf, key.encode(), buffer, len(buffer))) <= len(buffer):
+                    entries[key] = buffer.raw[: length - 2].decode("utf-16-le", "replace")
+        return entries
+
+    def is_scan(self, number: int) -> bool:
+        """Whether pictures cover most of the page."""
+        with _LOCK:
+            page = self._pdf[number - 1]
+            boxes = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+            return bool(sum((r - x) * (t - y) for x, y, r, t in boxes) > 0.5 * math.prod(page.get_size()))
 
     def render(self, number: int, dpi: float, rotation: int) -> "Image":
         with _LOCK:
@@ -93,7 +112,8 @@ def render_page(data: bytes, number: int = 1, *, dpi: float = 200, rotation: int
 
 
 class _PageText:
-    def __init__(self, page: Any, text_page: Any) -> None:
+    def __init__(self, pdf: Any, page: Any, text_page: Any) -> None:
+        self._pdf, self._page = pdf, page
         self._handle = ctypes.cast(text_page, ctypes.c_void_p)
         self._text = self._read_text(text_page)
         self._floats, self._x, self._y = (ctypes.c_float * 6)(), ctypes.c_double(), ctypes.c_double()
@@ -108,7 +128,20 @@ class _PageText:
 
     def read(self, number: int) -> Page:
         words = [word for line in _LINE.finditer(self._text) for word in self._line(line[0], line.start())]
-        return Page(number, self._width, self._height, words, " ".join(self._stamps), self._rotation)
+        return Page(number, self._width, self._height, words, " ".join(self._stamps), self._rotation, self._links())
+
+    def _links(self) -> list[Link]:
+        """Only the small square ones, as ORCID's icon is: asking where a link leads takes time."""
+        links, place, link, box = [], ctypes.c_int(), ctypes.c_void_p(), self._floats
+        page, url = ctypes.cast(self._page, ctypes.c_void_p), ctypes.create_string_buffer(256)
+        a, b, c, d, e, f = self._matrix
+        while _next_link(page, ctypes.byref(place), ctypes.byref(link)) and _get_link_box(link, box):
+            if 5 < box[2] - box[0] < 20 and (action := raw.FPDFLink_GetAction(ctypes.cast(link, raw.FPDF_LINK))):
+                url.value = b""
+                raw.FPDFAction_GetURIPath(self._pdf, action, url, len(url))
+                x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+                links.append(Link(url.value.decode("latin-1"), a * x + c * y + e, b * x + d * y + f))
+        return links
 
     def _read_text(self, text_page: Any) -> str:
         """One character for each of PDFium's indexes."""
@@ -198,10 +231,10 @@ class _PageText:
         return style
 
     def _font(self, address: int, index: int, size: float) -> tuple[Font, float]:
-        """A font, and what to multiply its stated size by: a bitmap (Type 3) font may state any size at all."""
+        """A font, and what to multiply its stated size by: a nameless (Type 3) font may state any size at all."""
         name = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(ctypes.cast(self._handle, raw.FPDF_TEXTPAGE), index, name, len(name), None)
-        correction = 1.0 if name.value and size > 2 else self._measured_size(address, index) / (size or 1)
+        correction = 1.0 if name.value else self._measured_size(address, index) / (size or 1)
         font = font_named(name.value.decode("latin-1") or f"unnamed {len(self._fonts)}")
         self._fonts[address] = font, 1.0 if 0.6 < correction < 1.7 or not correction else correction
         return self._fonts[address]

@@ -12,6 +12,7 @@ DAMAGED = "the PDF is damaged and cannot be read"
 ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛~^", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0303\u0302", strict=True)
 )
+_MARKS = ACCENTS | {",": "\u0326"}  # Romanian's comma below
 _BOLD = re.compile(
     r"(?i:bold|black|heavy|demi|medi(?!cal)|cmbx|sfbx|ssbx|sfsx|cmb10)|[-.]BI?$|[a-z]T?[BZ]I?$|-Bd|-S[bB]"
 )
@@ -109,17 +110,17 @@ def _place_accents(glyphs: list[Word]) -> list[Word]:
     """Compose each accent that was drawn on its own with the letter that it stands over."""
     placed = set()
     for index, accent in enumerate(glyphs):
-        if accent.text not in ACCENTS:
+        if accent.text not in _MARKS:
             continue
         middle = (accent.left + accent.right) / 2
-        for letter in glyphs[max(0, index - 100) : index + 8]:
+        for letter in glyphs[max(0, index - (1 if accent.text == "," else 100)) : index + 8]:
             if (
                 letter.left <= middle <= letter.right
                 and abs(letter.baseline - accent.baseline) < 0.6 * letter.size
                 and letter.text not in ACCENTS
-                and letter.text.isalpha()
+                and (letter.text in "sStT" if accent.text == "," else letter.text.isalpha())
             ):
-                letter.text = unicodedata.normalize("NFC", letter.text.replace("ı", "i") + ACCENTS[accent.text])
+                letter.text = unicodedata.normalize("NFC", letter.text.replace("ı", "i") + _MARKS[accent.text])
                 if index + 1 < len(glyphs):
                     glyphs[index + 1].glued = True  # unless the gap says otherwise
                 placed.add(index)

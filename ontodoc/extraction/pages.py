@@ -1,0 +1,86 @@
+"""A PDF's first pages as headers, through OCR where they have no usable text."""
+
+import re
+from pathlib import Path
+
+from ontodoc.errors import InputError, MissingExtraError
+from ontodoc.extraction.header import Header
+from ontodoc.extraction.layout import Layout, lay_out
+from ontodoc.extraction.model import Model, Sheet, load_model
+from ontodoc.extraction.reading import Reading
+from ontodoc.pdf import Document, open_pdf
+from ontodoc.pdf.words import Page
+from ontodoc.record import Record
+
+NO_TEXT = "the PDF has no text, as with a scan"
+GARBAGE = "the PDF's text is unreadable, as its fonts do not say which letters they draw"
+NO_HEADER = "no title, authors or abstract were found on the first pages"
+_WORDLIKE = re.compile(r"\b[A-Za-z]?[a-z]{0,3}[aeiouy][a-z]{1,12}\b|\b[A-Z]{0,3}[AEIOU][A-Z]{1,12}\b|[\u0370-\u1dff\u3040-\ud7af]+")
+_STAMP = 150  # characters: a scan may carry as much real text, from the library that served it
+
+
+def extract_pdf(data: bytes, *, reader: str = "pdfium", model: Path | None = None) -> Record:
+    """Read a paper's header. `model` is a file made by training, or None for the shipped one."""
+    trained = load_model(model)
+    with open_pdf(data, reader) as document:
+        embedded = document.metadata()
+        title = embedded.get("Title", "")
+        first, number = _first_page(document, data)
+
+        def overleaf() -> Header | None:
+            try:
+                page = usable_page(document, data, 2) if number == 1 < len(document) else None
+            except (InputError, MissingExtraError):
+                return None  # page 1 stands without it
+            return read_header(lay_out(page), trained, title) if page else None
+
+        header = read_header(lay_out(first), trained, title)
+        record = Reading(header, overleaf, trained, " ".join(embedded.values())).record if header else Record()
+    if not (record.title or record.authors or record.abstract):
+        raise InputError(NO_HEADER)
+    return record
+
+
+def read_header(layout: Layout, model: Model, embedded_title: str = "") -> Header | None:
+    if not layout.lines:
+        return None
+    sheet = Sheet(layout, model.vocabulary)
+    return Header(sheet, model.margins(sheet), model, embedded_title)
+
+
+def _first_page(document: Document, data: bytes) -> tuple[Page, int]:
+    """Page 1 and its number, or page 2 behind a blank page or a picture."""
+    if not len(document):
+        raise InputError("the PDF has no pages")
+    page = document.page(1)
+    if not page.words and len(document) > 1 and not _fault(second := document.page(2)) and not document.is_scan(1):
+        return second, 2
+    return _usable(page, document, data), 1
+
+
+def usable_page(document: Document, data: bytes, number: int) -> Page:
+    return _usable(document.page(number), document, data)
+
+
+def _usable(page: Page, document: Document, data: bytes) -> Page:
+    fault = _fault(page)
+    if fault is None or (fault == NO_TEXT and page.words and not document.is_scan(page.number)):
+        return page
+    from ontodoc.pdf.ocr import read_page
+
+    try:
+        page = read_page(data, page.number)
+    except MissingExtraError as error:
+        raise InputError(f"{fault}; {error}") from error
+    if not page.words:
+        raise InputError(f"{fault}, and OCR found none")
+    return page
+
+
+def _fault(page: Page) -> str | None:
+    """Judged on a sample: most of a readable page is words with vowels, or in a script other than Latin."""
+    step = len(page.words) // 40 + 1
+    text = " ".join([word.text[:30] for word in page.words[::step]])
+    if len(text) * step < _STAMP and sum(len(word.text) for word in page.words) < _STAMP:
+        return NO_TEXT if not text or _WORDLIKE.search(text) else GARBAGE
+    return GARBAGE if sum(map(len, _WORDLIKE.findall(text))) < 0.15 * len(text) else None
