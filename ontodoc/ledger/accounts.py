@@ -18,6 +18,7 @@ Kind = Literal["session", "token"]
 
 MIN_PASSWORD, MAX_PASSWORD = 8, 1000
 SESSION_DAYS = 14
+PREFIX = "od_"  # of every secret, so that one is recognised wherever it turns up
 _NAME = re.compile(r"\w[\w.@+ -]{0,99}")
 _ID = "substr(hash, 1, 8)"
 _EXPIRED = f"kind = 'session' AND julianday('now') - julianday(created) > {SESSION_DAYS}"
@@ -77,7 +78,7 @@ class AccountBook:
 
     def issue(self, kind: Kind, name: str, label: str = "") -> str:
         """A new secret that stands for the account."""
-        secret = f"od_{secrets.token_urlsafe(32)}"
+        secret = PREFIX + secrets.token_urlsafe(32)
         with self._ledger.transaction():
             row = (_digest(secret), kind, self._known(name), clean(label)[:100], now())
             self._ledger.db.execute(f"DELETE FROM credentials WHERE {_EXPIRED}")

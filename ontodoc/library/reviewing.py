@@ -1,0 +1,146 @@
+"""Uploads, and the queue of papers that wait for a person."""
+
+import io
+import shutil
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ontodoc import workers
+from ontodoc.errors import NotFoundError, OntoDocError
+from ontodoc.ledger import AMONG, Change, among
+from ontodoc.ledger.derive import HEADER
+from ontodoc.ledger.intake import Outcome, Status
+from ontodoc.library.adding import Adding
+from ontodoc.normalize.text import clean
+from ontodoc.record import Claim, Paper, Record
+from ontodoc.sources.targets import claims_of, failure, is_pdf, is_unread, unread_pdf
+
+UPLOAD_SECONDS = 300
+PICTURE_DPI = 130
+_ORDER = "ORDER BY doubtful DESC, certainty, paper"
+_CONFIDENT = "FROM reviews WHERE NOT doubtful"
+
+
+class Queue(NamedTuple):
+    """One page of the papers that wait, least certain first, and how many do in all."""
+
+    papers: list[Paper]
+    total: int
+    confident: int
+
+
+class Upload(Struct, omit_defaults=True):
+    """What became of one paper in an uploaded file: its id and title, or the error."""
+
+    source: str
+    status: Status
+    paper: str | None = None
+    title: str | None = None
+    error: str | None = None
+
+
+def certainty(record: Record) -> float:
+    """That of the title, the authors or the abstract, whichever is least. What no extractor read is certain."""
+    return min((found.confidence for field, found in record.evidence.items() if field in HEADER), default=1.0)
+
+
+class Reviewing(Adding):
+    """Drafts wait in the queue, and so do live papers that the extractor doubts."""
+
+    def upload(self, name: str, content: BinaryIO) -> list[Upload]:
+        """Add one file from someone else as drafts. It is parsed in a worker, and its links are never followed."""
+        name = clean(PureWindowsPath(name).name).replace("::", ":").lstrip(".")
+        name = name.encode()[-200:].decode(errors="ignore") or "upload"
+        outcomes: list[Outcome] = []
+        with TemporaryDirectory() as folder:
+            with (path := Path(folder, name)).open("wb") as copy:
+                shutil.copyfileobj(content, copy)
+            self.add_claims(self._uploaded(path), draft=True, on_outcome=outcomes.append)
+        title = "json_extract(CAST(record AS TEXT), '$.title')"
+        sql = f"SELECT id, {title} FROM papers JOIN records ON paper = number WHERE id {AMONG}"
+        titles = dict(self.ledger.db.execute(sql, [among(outcome.paper or "" for outcome in outcomes)]))
+        return [Upload(name, status, paper, titles.get(paper), error) for _, status, paper, error in outcomes]
+
+    def queue(self, limit: int = 50, offset: int = 0) -> Queue:
+        with self.ledger.snapshot():
+            numbers = self.ledger.column(f"SELECT paper FROM reviews {_ORDER} LIMIT ? OFFSET ?", limit, offset)
+            confident = self.ledger.value(f"SELECT count(*) {_CONFIDENT}")
+            return Queue(list(self.ledger.papers(numbers)), self.count_waiting(), confident)
+
+    def count_waiting(self) -> int:
+        return int(self.ledger.value("SELECT count(*) FROM reviews"))
+
+    def next_waiting(self, paper: Paper) -> str | None:
+        """The id of the paper after this one in the queue, or else of the first."""
+        others = f"SELECT id FROM reviews JOIN papers ON number = paper WHERE paper != ?1 {{}} {_ORDER} LIMIT 1"
+        place = "-doubtful, certainty, paper"
+        later = f"AND ({place}) > (SELECT {place} FROM reviews WHERE paper = ?1)"
+        number = self._number(paper)
+        id_: str | None = self.ledger.value(others.format(later), number) or self.ledger.value(
+            others.format(""), number
+        )
+        return id_
+
+    def publish_confident(self) -> int:
+        """Put the drafts that nothing casts doubt on in the graph. Nobody saw them, so they are no training data."""
+        with self.writing():
+            numbers = self.ledger.column(f"SELECT paper {_CONFIDENT}")
+            for number in numbers:
+                self.ledger.set_state(number, "live")
+        self._after_adding()
+        return len(numbers)
+
+    def removed(self, limit: int = 50, offset: int = 0) -> list[Paper]:
+        """The latest removals first."""
+        sql = "SELECT number FROM papers WHERE state = 'removed' ORDER BY sequence DESC, number LIMIT ? OFFSET ?"
+        return list(self.ledger.papers(self.ledger.column(sql, limit, offset)))
+
+    def stated(self, paper: Paper) -> Record:
+        """A paper's record without what OntoDoc inferred: predicted subjects, topics and links."""
+        number = self._number(paper)
+        return self.ledger.records([number])[number]
+
+    def picture(self, paper: Paper, page: int = 1) -> bytes:
+        """A page of the paper's PDF, as a PNG."""
+        if not (pdf := self.pdf_path(paper)):
+            raise NotFoundError("the library holds no PDF of this paper")
+        return workers.run(_draw, pdf, page)
+
+    def _uploaded(self, path: Path) -> list[Claim]:
+        if is_pdf(path):
+            return [unread_pdf(path)]
+        try:
+            return workers.run(_entries, path, self.path / "rules", seconds=UPLOAD_SECONDS)
+        except OntoDocError as error:
+            return [failure(path, error)]
+
+    def _follow(self, changes: list[Change]) -> None:
+        if known := [change.number for change in changes if change.before is not None]:
+            self.ledger.db.execute(f"DELETE FROM reviews WHERE paper {AMONG}", [among(known)])
+        waiting = [
+            (number, certainty(record), record.doubtful)
+            for number, _, state, record, _ in changes
+            if state == "draft" or (state == "live" and record.doubtful)
+        ]
+        self.ledger.db.executemany("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", waiting)
+        super()._follow(changes)
+
+
+def _entries(path: Path, rules: Path) -> list[Claim]:
+    return [replace(claim, path=None) for claim in claims_of(path, rules=rules) if not is_unread(claim)]
+
+
+def _draw(pdf: Path, page: int) -> bytes:
+    from ontodoc.pdf import open_pdf
+    from ontodoc.pdf.pdfium import render_page
+
+    with open_pdf(data := pdf.read_bytes()) as document:
+        if not 1 <= page <= len(document):
+            raise NotFoundError(f"the PDF has no page {page}")
+        rotation = document.page(page).rotation  # upright, as the boxes are
+    render_page(data, page, dpi=PICTURE_DPI, rotation=rotation).save(png := io.BytesIO(), "PNG", compress_level=1)
+    return png.getvalue()

@@ -1,0 +1,50 @@
+"""What the server has its workers do. Workers import this module, so it stays light."""
+
+import io
+import re
+from hashlib import md5
+from pathlib import Path
+from typing import Any
+
+import ontodoc
+from ontodoc.record import Claim, Paper, Record
+
+TEI, BIBTEX = "application/xml", "application/x-bibtex"
+
+
+def header_document(pdf: bytes, media: str, raw_affiliations: bool) -> bytes:
+    """What GROBID would answer for a PDF: nothing, if no header is found."""
+    from ontodoc.export import tei
+    from ontodoc.sources.reading import Settings, read_pdf_bytes
+
+    record = read_pdf_bytes(
+        Claim(key="", method="extraction", source="", record=Record()), pdf, Settings()
+    ).claim.record
+    if not (record.title or record.authors or record.abstract):
+        return b""
+    if media == TEI:
+        return tei.tei_header(
+            record, md5=md5(pdf, usedforsecurity=False).hexdigest(), raw_affiliations=raw_affiliations
+        )
+    from ontodoc.export import bibtex
+
+    bibtex.write([Paper(id="", iri="", record=record)], entry := io.BytesIO())
+    return re.sub(rb"\{[^,]*,", b"{-1,", entry.getvalue(), count=1)  # GROBID's key for every entry
+
+
+def export(folder: Path, format_: str, out: Path, papers: list[Paper], words: str, filters: Any) -> None:
+    """Write these papers, or else what a search finds, or with no words and no filters the whole library."""
+    with ontodoc.Library(folder, create=False) as library:
+        is_search = not papers and (words or any(filters.values()))
+        library.export(format_, out, papers=library.search_all(words, **filters) if is_search else papers or None)
+
+
+def find_topics(folder: Path, k: int | None) -> None:
+    with ontodoc.Library(folder, create=False) as library:
+        library.find_topics(k=k)
+        library.search(limit=0)  # the index catches up here, and not in the server
+
+
+def update_graph(folder: Path) -> None:
+    with ontodoc.Library(folder, create=False) as library:
+        library.update_graph()
