@@ -57,12 +57,16 @@ class Intake:
         news = {}
         for claim, said in zip(claims, digests, strict=True):
             key = twins.get(said, claim.key) if claim.method == "jsonl" else claim.key
-            status: Status = "added" if key not in stored and key == claim.key else "unchanged"
-            if key == claim.key and stored.get(key) != said:
+            status: Status = "unchanged"
+            if key == claim.key and (stored.get(key) != said or self._finds_its_companion(claim)):
                 status = "updated" if key in stored else "added"
                 stored[key], twins[said], news[key] = said, key, claim
             self.entries.append((claim.path or claim.source, key, status))
         self.news = list(news.values())
+
+    def _finds_its_companion(self, claim: Claim) -> bool:
+        """As when a PDF was added first, and the page that links to it now."""
+        return bool(claim.companion) and self.ledger.paper_of(claim.companion or "") != self.ledger.paper_of(claim.key)
 
     def outcomes(self) -> list[Outcome]:
         """Once the news is stored."""

@@ -47,7 +47,7 @@ class Editing(LibraryCore):
         with self.writing():
             number = self._unchanged(paper, revision)
             self._correct(number, *correction({**(changes or {}), **fields}, self.ledger.records([number])[number]))
-        return self.ledger.paper(number)
+        return self._as_it_is(number)
 
     def confirm(self, paper: Reference, *, revision: int | None = None) -> Paper:
         """Publish a paper and vouch for what was read off its PDF, which makes it training data."""
@@ -58,7 +58,7 @@ class Editing(LibraryCore):
             vouched = extracted & {*HEADER, "keywords"}
             self._correct(number, record_of({k: v for k, v in fields_of(shown.record).items() if k in vouched}), [])
             self.ledger.set_state(number, "live")
-        return self.ledger.paper(number)
+        return self._as_it_is(number)
 
     def publish(self, *papers: Reference) -> None:
         """Put drafts in the graph as they are."""
@@ -71,13 +71,13 @@ class Editing(LibraryCore):
         with self.writing():
             number = self._number(paper)
             self.ledger.set_state(number, "removed")
-        return self.ledger.paper(number)
+        return self._as_it_is(number)
 
     def restore(self, paper: Reference) -> Paper:
         with self.writing():
             number = self._number(paper)
             self.ledger.restore(number)
-        return self.ledger.paper(number)
+        return self._as_it_is(number)
 
     def reprocess(self, paper: Reference, *, reader: str = "pdfium") -> Paper:
         """Read a paper's PDFs again, with today's model. Corrections stand."""
@@ -95,6 +95,10 @@ class Editing(LibraryCore):
         with self.writing():
             place(self.ledger, claims, shown.state)
         return self.show(shown)
+
+    def _as_it_is(self, number: int) -> Paper:
+        """A correction or a change of state can make a paper meet its twin, and merge into it."""
+        return self.show(self.ledger.paper(number))
 
     def _unchanged(self, paper: Reference, revision: int | None) -> int:
         number = self._number(paper)

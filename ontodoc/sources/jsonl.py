@@ -36,9 +36,9 @@ def read_claims(path: Path) -> Iterator[Claim]:
     origin = storable(str(path.resolve()))
     name = clean(path.name)
     seen: Counter[int] = Counter()
-    for number, line in _lines(path):
+    for number, line in numbered_lines(path):
         try:
-            record = record_from(_parsed(line))
+            record = record_from(parsed(line))
         except InputError as error:
             record = Record(error=f"line {number}: {error}")
         identity = digest(identity_of(record))
@@ -122,7 +122,7 @@ def _without_nulls(item: Any) -> Any:
     return {key: value for key, value in item.items() if value is not None} if isinstance(item, dict) else item
 
 
-def _parsed(line: str) -> Any:
+def parsed(line: str) -> Any:
     try:
         return msgspec.json.decode(line)
     except UnicodeError:
@@ -131,7 +131,7 @@ def _parsed(line: str) -> Any:
         raise InputError(f"not one JSON object on a line ({error})") from None
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     with path.open("rb") as stream:
         encoding = json.detect_encoding(stream.read(4))
     with path.open(buffering=1 << 20, encoding=encoding, errors="surrogateescape") as text:

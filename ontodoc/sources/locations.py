@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ontodoc.errors import InputError, MissingExtraError
 from ontodoc.record import Claim
-from ontodoc.sources.targets import SUFFIXES, claims_of, is_unread, unread_pdf
+from ontodoc.sources.targets import SUFFIXES, claims_of, unread_pdf
 
 
 def read_claims(location: str, rules: Path | None) -> Iterator[Claim]:
@@ -29,7 +29,7 @@ def read_claims(location: str, rules: Path | None) -> Iterator[Claim]:
             copy = Path(folder, PurePosixPath(name).name)
             with _explained():
                 files.get_file(name, str(copy))
-            yield from (replace(claim, path=address) for claim in claims_of(copy, rules=rules) if not is_unread(claim))
+            yield from (replace(claim, path=address) for claim in claims_of(copy, rules=rules, links=False))
 
 
 def read_bytes(location: str, limit: int) -> bytes:

@@ -90,15 +90,18 @@ def failure(target: Path | str, error: Exception) -> Claim:
     return Claim(key="", method="lookup", source=storable(str(target)), record=Record(error=cause))
 
 
-def claims_of(target: Path | str, *, rules: Path | None = None) -> Iterator[Claim]:
-    """What a file or an address holds. Whatever goes wrong ends it with a claim whose record has the error."""
+def claims_of(target: Path | str, *, rules: Path | None = None, links: bool = True) -> Iterator[Claim]:
+    """What a file or an address holds, with the PDFs that its entries link to unless `links` is off.
+
+    Whatever goes wrong ends it with a claim whose record has the error.
+    """
     try:
-        yield from _read(target, rules)
+        yield from _read(target, rules, links)
     except (OntoDocError, OSError, UnicodeError) as error:
         yield failure(target, error)
 
 
-def _read(target: Path | str, rules: Path | None) -> Iterable[Claim]:
+def _read(target: Path | str, rules: Path | None, links: bool) -> Iterable[Claim]:
     if isinstance(target, str) and is_location(target):
         from ontodoc.sources import locations
 
@@ -122,4 +125,4 @@ def _read(target: Path | str, rules: Path | None) -> Iterable[Claim]:
         return rdf.read_claims(target)
     from ontodoc.sources import entries
 
-    return entries.read_claims(target, rules=rules)
+    return entries.read_claims(target, rules=rules, links=links)
