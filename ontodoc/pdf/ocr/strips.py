@@ -14,7 +14,7 @@ _ITALIC_SLANT = 0.22
 
 @dataclass
 class Strip:
-    """One line's pixels, free of its neighbours' ink. All lengths are in pixels; `blots` are left, top, right, bottom."""
+    """One line, free of its neighbours' ink. Lengths are in pixels; `blots` are left, top, right and bottom."""
 
     left: int
     top: int
@@ -42,7 +42,7 @@ class Strip:
         )
         kept = np.flatnonzero(~(is_raised & is_above_letter))
         runs = [list(run) for raised, run in groupby(kept, is_raised.__getitem__) if raised]
-        return [(left[run[0]], right[run].max()) for run in runs if is_sign[run].any()]
+        return [(float(left[run[0]]), float(right[run].max())) for run in runs if is_sign[run].any()]
 
     def weight(self, left: float, right: float) -> float:
         """The thickness of the strokes, in font sizes."""
@@ -91,7 +91,7 @@ def _black_on_white(pixels: Pixels) -> Pixels:
 
 
 def _measure(pixels: Pixels, letters: Pixels) -> tuple[float, float]:
-    """The baseline and the font size, to a fraction of a pixel: edges are as grey as the share of them that is inked."""
+    """The baseline and the font size, to a fraction of a pixel: the greyness of an edge tells how much is inked."""
     ink = np.pad(1 - pixels / 255, ((1, 1), (0, 0)))
     edges = []
     for left, top, right, bottom in letters.astype(int):

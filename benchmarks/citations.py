@@ -1,0 +1,173 @@
+"""Precision and recall of citation links, on typeset papers that cite known ones. Needs TeX Live.
+
+    python -m benchmarks.citations
+
+The library holds the ACM side of the DBLP-ACM set, and the citing papers spell each work as DBLP does, so titles,
+names and venues differ as they do in life. A quarter of the works are cited but kept out of the library, and every
+tenth one has a decoy beside it, such as its "Part II" or its erratum. Volumes and pages are invented.
+"""
+
+import csv
+import html
+import json
+import random
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+
+from benchmarks.corpus import records as filler_records
+from benchmarks.corpus import shared_option
+from benchmarks.typeset.latex import bibtex, typeset
+from ontodoc import Library
+from ontodoc.record import Author, Record
+
+ARTICLE = r"\documentclass[%s]{article}\usepackage[T1]{fontenc}\usepackage{times,url}\pagestyle{myheadings}"
+NATBIB = ARTICLE + r"\usepackage[%s]{natbib}"
+PREAMBLES = {
+    "plain": ARTICLE % "",
+    "alpha": ARTICLE % "twocolumn",
+    "amsplain": r"\documentclass{amsart}",
+    "siam": ARTICLE % "11pt",
+    "IEEEtran": r"\documentclass[conference]{IEEEtran}",
+    "ACM-Reference-Format": r"\documentclass[sigconf]{acmart}",
+    "splncs04": r"\documentclass[runningheads]{llncs}",
+    "elsarticle-num": r"\documentclass[5p,twocolumn]{elsarticle}",
+    "vancouver": ARTICLE % "twocolumn",
+    "naturemag": ARTICLE % "twocolumn",
+    "plainnat": NATBIB % ("twocolumn", "round"),
+    "apalike": NATBIB % ("12pt", "round"),
+    "chicago": NATBIB % ("", "round"),
+    "agsm": NATBIB % ("twocolumn", "round"),
+    # These print no titles, and the first two no heading either.
+    "apsrev4-1": r"\documentclass[aps,prb,twocolumn]{revtex4-1}",
+    "aipnum4-1": r"\documentclass[aip,jcp,reprint]{revtex4-1}",
+    "rsc": NATBIB % ("twocolumn", "numbers") + r"\usepackage{mciteplus}\mciteErrorOnUnknownfalse",
+    "iopart-num": ARTICLE % "",
+    "mnras": r"\documentclass[usenatbib]{mnras}\usepackage{mathptmx}",
+}
+UNTITLED = {"apsrev4-1", "aipnum4-1", "rsc", "iopart-num", "mnras"}
+PROSE = (
+    "Earlier systems treat this as a batch problem, and pay for the whole collection when a part of it changes. " * 6
+)
+DECOYS = ["{}: Part II", "Erratum: {}", "{} Revisited", "Comments on ``{}''", "{} in Wireless Sensor Networks"]
+
+
+def read_works(shared: Path, rng: random.Random) -> list[tuple[dict, Record | None]]:
+    """Each work as it is cited, with the library's record of it, if the library has one."""
+    tables = {}
+    for name in ("dblp", "acm", "dblp-acm"):
+        with (shared / "harvest" / "matching" / f"{name}.csv").open(encoding="utf-8") as file:
+            tables[name] = list(csv.DictReader(file))
+    acm = {row["id"]: row for row in tables["acm"]}
+    twins = {row["idDBLP"]: acm[row["idACM"]] for row in tables["dblp-acm"]}
+    works = []
+    for row in tables["dblp"]:
+        if all(ord(sign) < 0x100 for sign in row["title"] + row["authors"]) and len(row["authors"]) > 3:
+            work = _work(row["title"], row["authors"].split(", "), row["venue"], int(row["year"]), rng)
+            twin = twins.get(row["id"]) if rng.random() < 0.75 else None
+            works.append(
+                (work, twin and _record(work, *(html.unescape(twin[k]) for k in ("title", "authors", "venue"))))
+            )
+    for work, _ in works[::10]:
+        title, names = rng.choice(DECOYS).format(work["title"]), work["author"].split(" and ")
+        decoy = _work(
+            title, names, venue := work.get("journal") or work["booktitle"], work["year"] + rng.randint(0, 1), rng
+        )
+        works.append((decoy, _record(decoy, title, ", ".join(names), venue) if rng.random() < 0.5 else None))
+    return works
+
+
+def _work(title: str, names: list[str], venue: str, year: int, rng: random.Random) -> dict:
+    page = rng.randint(1, 900)
+    place = {"volume": year - 1970, "pages": f"{page}--{page + rng.randint(2, 14)}", "year": year}
+    names = [name.removesuffix(" Jr.") for name in names if name != "Jr."]
+    kind = "booktitle" if venue in ("VLDB", "SIGMOD Conference") else "journal"
+    return {"title": title, "author": " and ".join(names), kind: venue} | place
+
+
+def _record(work: dict, title: str, names: str, venue: str) -> Record:
+    authors = [Author(name) for name in names.split(", ") if name]
+    place = {"volume": str(work["volume"]), "pages": work["pages"].replace("--", "-")}
+    return Record(title=title, authors=authors, venue=venue, year=work["year"], **place)
+
+
+def citing_paper(style: str, number: int, works: list[dict]) -> bytes:
+    if style in UNTITLED:  # as in the fields that use these styles, everything is a journal article
+        works = [{"journal" if field == "booktitle" else field: value for field, value in w.items()} for w in works]
+    body = "\n\n".join([PROSE] * (3 + 4 * number))
+    source = (
+        rf"{PREAMBLES[style]}\begin{{document}}\title{{Reading Reference Lists in the {style} Style, Trial {number}}}"
+        rf"\author{{Helena Marwick}}\maketitle\section{{Introduction}}{body}\nocite{{*}}"
+        + ("" if "revtex" in PREAMBLES[style] else rf"\bibliographystyle{{{style}}}")
+        + rf"\bibliography{{works}}\appendix\section{{Proofs}}{PROSE}\end{{document}}"
+    )
+    return typeset(source, bibliography=bibtex(works))
+
+
+def measure(folder: Path, records: list[Record | None], cites: dict[Path, list[int]], filler: list[Path]) -> dict:
+    """Half of the cited papers are in the library when it is linked, and the other half arrive afterwards."""
+    for index, record in enumerate(records):
+        if record:
+            record.url = f"https://example.org/work/{index}"
+    counts: dict[str, Counter] = {}
+    with Library(folder) as library:
+        library.add(*filler, *filter(None, records[::2]), *cites)
+        started = time.process_time()
+        report = library.link()
+        print(f"Matched {report.entries:,} entries in {time.process_time() - started:.1f} CPU seconds")
+        library.add(*filter(None, records[1::2]))
+        for pdf, cited in cites.items():
+            references = library.references(pdf)
+            true = {library.show(f"https://example.org/work/{index}").id for index in cited if records[index]}
+            found = {reference.paper.id for reference in references if reference.paper}
+            count = counts.setdefault(pdf.stem.rpartition("_")[0], Counter())
+            count.update(
+                printed=len(cited), read=len(references), true=len(true), found=len(found), right=len(true & found)
+            )
+    return counts
+
+
+def report(counts: dict[str, Counter]) -> None:
+    groups = {"with titles": counts.keys() - UNTITLED, "without titles": counts.keys() & UNTITLED, "all": counts}
+    totals = {name: sum((counts[style] for style in styles), Counter()) for name, styles in groups.items()}
+    print(f"{'style':22}{'entries':>8}{'read':>6}{'links':>7}{'precision':>11}{'recall':>8}")
+    for name, count in (counts | totals).items():
+        precision, recall = (count["right"] / max(1, count[key]) for key in ("found", "true"))
+        print(f"{name:22}{count['printed']:8}{count['read']:6}{count['true']:7}{precision:11.3f}{recall:8.3f}")
+
+
+@click.command(help=__doc__)
+@shared_option
+@click.option("--papers", default=2, help="Citing papers per style, with 60 references each.")
+@click.option("--filler", default=0, help="Other records to put in the library.")
+@click.option("--seed", default=0)
+@click.option("--keep", type=click.Path(file_okay=False, path_type=Path), help="Keep and reuse the PDFs here.")
+def main(shared: Path, papers: int, filler: int, seed: int, keep: Path | None) -> None:
+    rng = random.Random(seed)
+    works, records = zip(*read_works(shared, rng), strict=True)
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        (pdfs := (keep or scratch) / str(seed)).mkdir(parents=True, exist_ok=True)
+        cites = {pdfs / f"{s}_{n}.pdf": rng.sample(range(len(works)), 60) for n in range(papers) for s in PREAMBLES}
+
+        def write(pdf: Path) -> None:
+            style, _, number = pdf.stem.rpartition("_")
+            pdf.write_bytes(citing_paper(style, int(number), [works[index] for index in cites[pdf]]))
+
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(write, [pdf for pdf in cites if not pdf.exists()]))
+        others = scratch / "others.jsonl"
+        others.write_text("".join(json.dumps(r) + "\n" for r in filler_records(filler, shared)) if filler else "")
+        for condition in ("with", "without"):
+            print(f"\nRecords {condition} volume and pages")
+            report(measure(scratch / condition, records, cites, [others] * bool(filler)))
+            for record in filter(None, records):
+                record.volume = record.pages = None
+
+
+if __name__ == "__main__":
+    main()
