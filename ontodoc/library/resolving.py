@@ -119,7 +119,7 @@ class Resolving(LibraryCore):
 
     def _merged_in(self, things: list[Thing | None]) -> set[str]:
         """The claims that came from whichever of these was merged away."""
-        sql = "SELECT claim FROM homes JOIN papers ON number = paper WHERE id IN (?, ?) AND state = 'merged'"
+        sql = "SELECT claim FROM homes JOIN papers ON number = paper WHERE id IN (?, ?) AND papers.state = 'merged'"
         iris = [thing.iri if isinstance(thing, Paper) else str(thing) for thing in reversed(things)]
         found = (self.ledger.column(sql, iri.rpartition("/")[2], mint(iri)) for iri in iris)
         return set(next(filter(None, found), []))

@@ -1,17 +1,19 @@
 """Which person or organization each printed name is."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from ontodoc.ledger import AMONG, Change, Ledger, among
-from ontodoc.record import Author, Paper, Record
+from ontodoc.record import Agent, Author, Paper, Record
 from ontodoc.resolve import organizations, papers, roster
-from ontodoc.resolve.evidence import Byline
+from ontodoc.resolve.evidence import Byline, Clues
 from ontodoc.resolve.people import People
-from ontodoc.resolve.personal_names import compatible, parse
+from ontodoc.resolve.personal_names import Name, compatible, parse
+
+Known = dict[int | str, int]  # agents by an author's position, or by an organization's printed name
 
 
 class Mention(NamedTuple):
@@ -38,7 +40,7 @@ def assign(ledger: Ledger, changes: list[Change], imported: Mapping[int, Paper])
         if change.number in imported or change.number in former
     }
     _assign_organizations(ledger, changes, known)
-    _assign_people(ledger, changes, known)
+    _assign_people(ledger, changes, known, imported)
     for mentions in former.values():
         _tidy(ledger, mentions)
     papers.follow(ledger, changes, imported)
@@ -50,7 +52,7 @@ def relearn(ledger: Ledger, numbers: list[int]) -> None:
     rows = ledger.db.execute(f"{sql} AND position AND state = 'live'", [among(numbers)]).fetchall()
     bylines = {paper: Byline(record) for paper, record in ledger.records({row[0] for row in rows}).items()}
     found = [(agent, bylines[paper].clues(position - 1)) for paper, position, agent in rows]
-    keys = {clue for _, clues in found for clue, _, _ in clues}
+    keys = {clue for _, clues in found for clue in clues}
     ledger.db.execute(
         f"DELETE FROM clues WHERE clue {AMONG}"
         f" AND (SELECT coalesce(merged_into, number) FROM agents WHERE number = agent) {AMONG}",
@@ -64,13 +66,10 @@ def relearn(ledger: Ledger, numbers: list[int]) -> None:
         roster.describe_anew(ledger, number)
 
 
-Known = dict[int | str, int]  # agents by an author's position, or by an organization's printed name
-
-
 def _imported(ledger: Ledger, paper: Paper, change: Change) -> Known:
     creators = paper.creators if len(paper.creators) == len(change.record.authors) else []
-    named = [*enumerate(creators, 1), *paper.organizations.items()]
-    return {where: roster.adopt(ledger, agent) for where, agent in named}  # type: ignore[misc]
+    named: list[tuple[int | str, Agent]] = [*enumerate(creators, 1), *paper.organizations.items()]
+    return {where: roster.adopt(ledger, agent) for where, agent in named}
 
 
 def _kept(ledger: Ledger, mentions: list[Mention], record: Record) -> Known:
@@ -111,44 +110,37 @@ def _assign_organizations(ledger: Ledger, changes: list[Change], known: Mapping[
     ledger.db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL)", rows)
 
 
-def _assign_people(ledger: Ledger, changes: list[Change], known: Mapping[int, Known]) -> None:
-    bylines = [
-        (
-            change,
-            [
-                (at, a, byline.names[at - 1], byline.clues(at - 1))
-                for at, a in enumerate(change.record.authors, 1)
-                if not a.is_organization
-            ],
-        )
-        for change in changes
-        for byline in [Byline(change.record)]
-    ]
-    kept = [
-        (paper, agent) for paper, agents in known.items() for where, agent in agents.items() if isinstance(where, int)
-    ]
-    keys = {clue[0] for _, authors in bylines for *_, clues in authors for clue in clues}
-    people = People(ledger, keys, [agent for _, agent in kept])
-    for paper, agent in kept:
+def _assign_people(ledger: Ledger, changes: list[Change], known: Mapping[int, Known], as_given: Container[int]) -> None:
+    """A draft teaches nothing, since it must not rename or merge anyone whom the public sees."""
+    authors = list(_authors(changes))
+    kept = {
+        (paper, at): agent for paper, agents in known.items() for at, agent in agents.items() if isinstance(at, int)
+    }
+    people = People(ledger, set().union(*(clues for *_, clues in authors)), kept.values())
+    for (paper, _), agent in kept.items():
         people[agent].papers.add(paper)
     rows = []
-    for change, authors in bylines:
-        agents = known.get(change.number, {})
-        for position, author, name, clues in authors:
-            person = people.identify(
-                author, name, clues, change.number, f"{change.id} {author.name}",
-                known=people[agents[position]] if position in agents else None,
-                learn=change.state == "live",  # a draft must not rename or merge anyone whom the public sees
-            )  # fmt: skip
-            rows.append((change.number, position, author, person.number))
+    for (paper, id_, state, _, _), position, author, name, clues in authors:
+        agent = kept.get((paper, position))
+        candidates = [] if agent and paper in as_given else people.candidates(author, name, clues, paper)
+        person = people[agent] if agent else people.choose(author, name, candidates, f"{id_} {author.name}")
+        person.papers.add(paper)
+        if state == "live":
+            people.describe(person, author.name, author.orcid, bool(author.affiliations))
+            people.learn(person, clues)
+            people.connect(person, candidates)
+        rows.append((paper, position, author, person.number))
     people.save()
-    ledger.db.executemany(
-        "INSERT INTO mentions VALUES (?, ?, ?, ?, ?)",
-        [
-            (paper, position, author.name, people[number].number, author.orcid)
-            for paper, position, author, number in rows
-        ],
-    )
+    mentions = [(paper, at, author.name, people[agent].number, author.orcid) for paper, at, author, agent in rows]
+    ledger.db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", mentions)
+
+
+def _authors(changes: list[Change]) -> Iterator[tuple[Change, int, Author, Name, Clues]]:
+    for change in changes:
+        byline = Byline(change.record)
+        for index, author in enumerate(change.record.authors):
+            if not author.is_organization:
+                yield change, index + 1, author, byline.names[index], byline.clues(index)
 
 
 def _tidy(ledger: Ledger, former: list[Mention]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,7 +12,7 @@ from ontodoc.ledger import AMONG, Ledger, among
 from ontodoc.ledger.reading import decode_claim, decode_record
 from ontodoc.normalize.text import fold
 from ontodoc.resolve.matching import Sketch, Verdict, compare, sketch
-from ontodoc.resolve.personal_names import personal_name
+from ontodoc.resolve.personal_names import parse
 from ontodoc.resolve.titles import is_recurring
 
 BLOCK = 32  # claims kept under one key; later ones are still compared with these, and with others by their other keys
@@ -27,14 +28,14 @@ class Entry(NamedTuple):
 
 def entries(paper: Sketch) -> list[Entry]:
     record, letters, surnames = paper.record, "".join(paper.words), sorted(paper.surnames)
-    keys = [record.url, letters]
+    keys: list[str | None] = [letters]
     if is_recurring(paper.words):
-        keys[1] = letters and f"{letters} {record.year} {surnames[0] if surnames else record.venue}"
+        keys[0] = letters and f"{letters} {record.year} {surnames[0] if surnames else record.venue}"
     elif surnames:
         keys += [letters[:10] + surnames[0], letters[-10:] + surnames[-1]]
         keys.append(f"{surnames} {record.year}" if len(surnames) > 1 else None)
     if len(surnames) < 3:  # the parts of a name may be swapped
-        surnames += [word for author in record.authors for word in personal_name(author).given[:1] if len(word) > 1]
+        surnames += [word for author in record.authors for word in parse(author.name).given[:1] if len(word) > 1]
     words, names = _bits(paper.words), 0 if paper.is_extracted else _bits(surnames)
     found = {crc32(key.encode()): (words, names) for key in keys if key}
     if record.abstract and len(record.abstract) > 150:
@@ -44,11 +45,13 @@ def entries(paper: Sketch) -> list[Entry]:
     return [Entry(block, *bits) for block, bits in found.items()]
 
 
-def _bits(words: list[str]) -> int:
-    bits = 0
-    for word in words:
-        bits |= 1 << crc32(word[:3].encode()) % 63
-    return bits
+def _bits(words: Iterable[str]) -> int:
+    return sum(set(map(_bit, words)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _bit(word: str) -> int:
+    return 1 << crc32(word[:3].encode()) % 63
 
 
 def _overlap(one: int, other: int) -> bool:

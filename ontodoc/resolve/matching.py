@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from ontodoc.normalize.identifiers import find_arxiv
 from ontodoc.record import Claim, Record
-from ontodoc.resolve.personal_names import personal_name
+from ontodoc.resolve.personal_names import parse
 from ontodoc.resolve.titles import Likeness, is_recurring, likeness, marks_differ, title_words
 from ontodoc.resolve.venues import same_venue
 
@@ -48,7 +48,7 @@ class Sketch(Struct, gc=False):
     """A claim with what matching needs of it worked out once."""
 
     record: Record
-    words: list[str]
+    words: tuple[str, ...]
     surnames: list[str]
     doi: str | None  # a publisher's; arXiv's own DOIs count as `arxiv`
     arxiv: str | None
@@ -69,7 +69,7 @@ def sketch(claim: Claim) -> Sketch:
     else:
         is_unpublished = bool(arxiv) and (is_extracted or not record.venue)
         is_preprint = on_server or is_unpublished or bool(record.venue and _PREPRINT_SERVER.search(record.venue))
-    surnames = [personal_name(author).surname for author in record.authors if not author.is_organization]
+    surnames = [parse(author.name).surname for author in record.authors if not author.is_organization]
     return Sketch(
         record, title_words(record.title or ""), surnames, doi, arxiv, is_preprint, is_extracted, claim.source
     )
@@ -125,12 +125,12 @@ class _Pair:
         return Match(Verdict.SAME, IDENTIFIED, "same DOI" if doi else "same arXiv id")
 
     def by_content(self) -> Match:
-        if not self.title and not (self.abstract and self.fewer) and not (self.url and self.title is None):
+        if not self.title and not (self.abstract and self.fewer):
             return Match(Verdict.UNRELATED, 0, "other titles")
         if conflict := self._conflict():
             return Match(Verdict.APART, 0, conflict)
         if self._is_confirmed():
-            return Match(Verdict.SAME, self.score(), "same abstract, pages or address")
+            return Match(Verdict.SAME, self.score(), "same abstract or pages")
         if self._is_column():
             return Match(Verdict.RIVAL, self.score(), "a short title that one source lists twice, as it would a column")
         if doubt := self._doubt():
@@ -158,8 +158,6 @@ class _Pair:
         """Whether something other than the title vouches for the match."""
         if self.abstract:  # "Part A" and "Part B" may share an abstract, but not a PDF's misreading of their titles
             return self.fewer != 0 and (self.is_read or self.title is not Likeness.REWORDED)
-        if self.url and self.title is None:
-            return True
         return bool(self.place and self.one.record.pages and self.other.record.pages) and self.fewer != 0
 
     def _is_column(self) -> bool:
@@ -204,7 +202,7 @@ def _shared_authors(one: Sketch, other: Sketch) -> tuple[float | None, float | N
 
 def _count_found(surnames: list[str], record: Record) -> int:
     """Any word of a name will do, since sources cut compound surnames short and swap the parts of a name."""
-    words = {word for name in map(personal_name, record.authors) for word in (*name.given, name.surname)}
+    words = {word for name in (parse(author.name) for author in record.authors) for word in (*name.given, name.surname)}
     return sum(
         name in words or (len(name) > 4 and any(len(word) > 4 and OSA.distance(name, word) < 2 for word in words))
         for name in surnames[:_BYLINE]

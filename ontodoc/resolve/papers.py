@@ -12,7 +12,7 @@ from ontodoc.resolve import blocking
 from ontodoc.resolve.components import IS_CORRECTION, Component, Node, source_keys
 from ontodoc.resolve.matching import Verdict, sketch
 
-_COMPARED = ("title", "authors", "abstract", "doi", "arxiv", "url", "year", "venue", "volume", "issue", "pages")
+_COMPARED = ("doi", "arxiv", "title", "authors", "abstract", "url", "year", "venue", "volume", "issue", "pages")
 
 
 def place(ledger: Ledger, claims: list[Claim], state: State) -> None:
@@ -124,6 +124,8 @@ def _view_as_corrected(ledger: Ledger, paper: int) -> list[str]:
     changed = []
     for key, seen in blocking.stored_sketches(ledger, source_keys(ledger, paper)).items():
         view = derive([Claim(key=key, method="extraction", source="", record=seen.record), *corrections])[0]
+        if not seen.is_extracted:  # other sources will repeat a publisher's mistakes, but not a misreading
+            view = replace(view, **{name: said for name in _COMPARED[2:] if (said := getattr(seen.record, name))})
         if any(getattr(view, field) != getattr(seen.record, field) for field in _COMPARED):
             blocking.forget(ledger, [key])
             sql = "INSERT INTO views VALUES (?1, ?2, NULL) ON CONFLICT DO UPDATE SET record = ?2"
@@ -148,8 +150,7 @@ def _arrange(ledger: Ledger, groups: list[list[Node]], pending: dict[str, Claim]
             sql = "INSERT INTO homes SELECT key, paper, state FROM claims JOIN papers ON papers.number = paper"
             ledger.db.execute(f"{sql} WHERE paper = ?", [loser])
             ledger.merge(loser, home)
-        arriving = {node.key for node in nodes if node.key in pending}
-        for key in [key for key in pending if key in arriving] if len(arriving) > 1 else arriving:
+        for key in [node.key for node in nodes if node.key in pending]:
             ledger.put_claim(pending.pop(key), home)
 
 

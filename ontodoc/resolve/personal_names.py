@@ -5,6 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from ontodoc.normalize.names import name_suffix
 from ontodoc.normalize.text import fold
@@ -22,17 +23,13 @@ class Name(NamedTuple):
     given: tuple[str, ...]  # all the words before the surname
     surname: str
     suffix: str
-    block: str  # surname and first initial, which every spelling of the name has
-    called: str  # surname and the first given name that is spelt out, or else all the initials
+    block: int  # a hash of the surname and first initial, which every spelling of the name has
+    called: int  # a hash of the surname and the first given name that is spelt out, or else all the initials
     surname_level: int
     commonness: int  # 0 for a name that few share, up to 6 for "Wei Wang"
 
 
-def personal_name(author: Author) -> Name:
-    return parse(author.name)
-
-
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 16)
 def parse(text: str) -> Name:
     """The surname is the last word alone, since sources disagree on where a compound one starts."""
     suffix = name_suffix(Author(text))
@@ -41,7 +38,15 @@ def parse(text: str) -> Name:
     block = f"{_UMLAUTS.sub('', surname)} {given[0][0] if given else ''}"  # Mueller is Müller
     spelt, level = [word for word in given if len(word) > 1], _levels()[0].get(surname, 0)
     called = f"{block} {spelt[0] if spelt else '.'.join(given)}"
-    return Name(given, surname, fold(suffix), block, called, level, _commonness(given, spelt, level))
+    return Name(
+        given,
+        surname,
+        fold(suffix),
+        crc32(block.encode()),
+        crc32(called.encode()),
+        level,
+        _commonness(given, spelt, level),
+    )
 
 
 def fullness(text: str) -> tuple[int, bool, int, bool, str]:
@@ -56,7 +61,7 @@ def compatible(one: Name, other: Name) -> bool:
         return False
     if "".join(one.given) == "".join(other.given):
         return True
-    if not _may_shorten(one.given[0], other.given[0]):
+    if not one.given or not other.given or not _may_shorten(one.given[0], other.given[0]):
         return False
     fewer, more = sorted((one.given[1:], other.given[1:]), key=len)
     if not fewer and more and len(one.given[0]) > 1 and len(other.given[0]) > 1 and _is_syllable(one.given[0]):

@@ -1,8 +1,10 @@
 """How alike two titles are, and what in a title sets a paper apart from its neighbours."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
-from itertools import pairwise
+from functools import lru_cache
+from itertools import filterfalse, pairwise
 
 from rapidfuzz.distance import OSA
 
@@ -60,15 +62,16 @@ class Likeness(IntEnum):
     EQUAL = 5
 
 
-def title_words(title: str) -> list[str]:
+@lru_cache(maxsize=1 << 12)
+def title_words(title: str) -> tuple[str, ...]:
     """The words that name the work: no small ones, and no note such as "(Extended Abstract)"."""
     if _FORMAT_MARK.search(title):
         title = _FORMAT_NOTE.sub(" ", title)
     title = title.replace("++", "pp").replace("#", "sharp")
-    return [word for word in fold(title).split() if word not in SMALL_WORDS]
+    return tuple(filterfalse(SMALL_WORDS.__contains__, fold(title).split()))
 
 
-def is_recurring(words: list[str]) -> bool:
+def is_recurring(words: Sequence[str]) -> bool:
     """Whether journals print this title again and again, as they do "Editorial" and "Book Review Column"."""
     return _RECURRING.issuperset(words)
 
@@ -93,11 +96,15 @@ def likeness(one: str, other: str) -> Likeness:
         return Likeness.MISSPELT if in_order else Likeness.REWORDED
     if 2 * (len(extra) + len(other_extra)) > max(len(words), len(other_words)) + 2:
         return Likeness.UNLIKE
-    is_sequel = any(word.isdigit() or word in _SEQUELS for word in extra + other_extra)
+    is_sequel = any(map(_marks_sequel, extra + other_extra))
     return Likeness.REWORDED if (extra and other_extra) or is_sequel else Likeness.EXTENDED
 
 
-def _numbered(words: list[str]) -> list[str]:
+def _marks_sequel(word: str) -> bool:
+    return len(word) == 1 or word.isdigit() or word in _SEQUELS
+
+
+def _numbered(words: Sequence[str]) -> list[str]:
     return [_NUMBERS.get(word, word) for word in words]
 
 
@@ -114,17 +121,20 @@ def _notices(title: str) -> frozenset[str]:
     return _NOTICES.intersection(words[:3] + words[-2:])
 
 
-def _is_main_title(words: list[str], title: str) -> bool:
+def _is_main_title(words: Sequence[str], title: str) -> bool:
     """Whether the words are all that the title has before a subtitle, or after a leading name such as "BERT:"."""
     letters = "".join(words)
     for mark in _SUBTITLE.finditer(title):
         before, after = (title_words(part) for part in (title[: mark.start()], title[mark.end() :]))
-        if letters and (letters == "".join(before) or (letters == "".join(after) and len(after) > len(before))):
+        is_subtitle = not all(map(_marks_sequel, _numbered(after))) and _SEQUELS.isdisjoint(after[-1:])
+        if letters and (
+            (letters == "".join(before) and is_subtitle) or (letters == "".join(after) and len(after) > len(before))
+        ):
             return True
     return False
 
 
-def _unmatched(words: list[str], others: list[str]) -> list[str]:
+def _unmatched(words: Sequence[str], others: Sequence[str]) -> list[str]:
     """The words that the others lack, however they are spelt or hyphenated."""
     known = {*others, *_numbered(others), *map("".join, pairwise(others))}
     known.update(word for pair in pairwise(words) if "".join(pair) in others for word in pair)

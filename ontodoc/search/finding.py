@@ -15,7 +15,7 @@ from ontodoc.search.documents import byline_terms, terms
 from ontodoc.search.results import Facet, Hit
 from ontodoc.subjects.schemes import AREA_IRI, area_subject, areas
 
-AUTHOR_FACETS = 10
+AUTHOR_FACETS = 24
 _YEARS = re.compile(r"(\d{4})?\s*(-|–|\.\.|:|to)?\s*(\d{4})?")
 
 
@@ -71,7 +71,7 @@ def total(searcher: Searcher, query: Query) -> int:
 
 
 def facets(ledger: Ledger, searcher: Searcher, query: Query, area: str | None) -> dict[str, list[Facet]]:
-    """Every year, the areas just below the chosen one, and the most frequent authors."""
+    """Every year, the areas just below the chosen one, every subject, and the most frequent authors."""
     sizes = {"year": 1000, "area": 5000, "author": AUTHOR_FACETS}
     found = searcher.aggregate(
         query, {field: {"terms": {"field": field, "size": size}} for field, size in sizes.items()}
@@ -83,5 +83,8 @@ def facets(ledger: Ledger, searcher: Searcher, query: Query, area: str | None) -
     return {
         "year": [Facet(str(int(value)), str(int(value)), year[value]) for value in sorted(year, reverse=True)],
         "area": [Facet(code, label, codes[code]) for code, label in below.items()],
+        "subject": [
+            Facet(term, areas()[term].label if term in areas() else term, count) for term, count in codes.items()
+        ],
         "author": [Facet(agent.iri, agent.name, count) for agent, count in authors],
     }

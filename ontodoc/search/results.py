@@ -19,7 +19,7 @@ class Facet(Struct):
 
 
 class Results(Struct):
-    """One page of hits out of `total`. `facets` has the keys "year", "area" and "author", if they were asked for."""
+    """One page of hits out of `total`. Its `facets`, if asked for, are "year", "area", "subject" and "author"."""
 
     total: int
     hits: list[Hit]

@@ -54,7 +54,7 @@ class Conflicts:
 
     def __init__(self, ledger: Ledger, searcher: Searcher, record: Record, creators: list[Agent], years: int) -> None:
         self._ledger, self._searcher = ledger, searcher
-        self._names: dict[str, set[Name]] = defaultdict(set)
+        self._names: dict[int, set[Name]] = defaultdict(set)
         self._places = {place.key for author in record.authors for place in _institutions(author)}
         self._exclude(record.authors)
         for position, author in enumerate(record.authors):

@@ -1,0 +1,205 @@
+import itertools
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ontodoc import Library
+from ontodoc.errors import InputError, NotFoundError
+from ontodoc.record import Author, Claim, Record
+from ontodoc.resolve.matching import Verdict, compare, sketch
+
+TITLE = "Sorting Pebbles on a Moving Conveyor Belt"
+ABSTRACT = "We sort pebbles while the belt moves, and prove that no slower belt can help the sorter at all. " * 3
+
+
+def claim(
+    key, title=TITLE, authors=("Ines Quental", "Rolf Ubbelohde"), method="bibliography", companion=None, **fields
+):
+    record = Record(title=title, authors=[Author(name) for name in authors], **{"year": 2008} | fields)
+    return Claim(key=key, method=method, source=key, record=record, companion=companion)
+
+
+def add(library, *claims, **options):
+    for one in claims:
+        assert not library.add_claims([one], jobs=1, **options).failures
+
+
+def partition(library, state="live"):
+    groups = ([c.key for c in library.claims(p) if c.method != "correction"] for p in library.papers(state))
+    return sorted("".join(sorted(keys)) for keys in groups)
+
+
+def paper_with(library, key):
+    return library.ledger.paper(library.ledger.paper_of(key))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({}, {"title": "SORTING PEBBLES ON A MOVING CONVEYOR-BELT.", "authors": ["R. Ubbelohde", "I. Quental"]}),
+        ({}, {"title": "Sorting Pebles on a Moving Conveyor Belt (Extended Abstract)"}),
+        ({}, {"title": f"{TITLE}: A Case Study", "year": None}),
+        ({"venue": "ACM Trans. Database Syst."}, {"venue": "TODS", "year": 2009}),
+        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": "Kieselsteine sortieren"}),
+        ({"abstract": ABSTRACT}, {"abstract": ABSTRACT, "title": "Journal of Belts", "method": "extraction"}),
+        ({"title": f"{TITLE}, Part II"}, {"title": f"{TITLE}: part 2"}),
+        ({"title": "Editorial", "volume": "3", "pages": "5-6"}, {"title": "Editorial", "volume": "3", "pages": "5"}),
+        ({"arxiv": "0801.00001"}, {"doi": "10.48550/arxiv.0801.00001"}),
+    ],
+)
+def test_one_paper(one, other):
+    a, b = sketch(claim("a", **one)), sketch(claim("b", **other))
+    assert compare(a, b) == compare(b, a)
+    assert compare(a, b).verdict is Verdict.SAME
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"title": f"{TITLE}, Part I"}, {"title": f"{TITLE}, Part II"}),
+        ({}, {"title": f"{TITLE} II"}),
+        ({}, {"title": f"{TITLE} 2"}),
+        ({}, {"title": f"{TITLE}: 2"}),
+        ({}, {"title": f"{TITLE} Revisited"}),
+        ({}, {"title": f"{TITLE}: Revisited"}),
+        ({}, {"title": f"Erratum: {TITLE}"}),
+        ({}, {"title": f"Publisher Correction: {TITLE}"}),
+        ({}, {"title": f"Erratum zu: {TITLE}"}),
+        ({"doi": "10.1/a"}, {"title": f"Corrigendum to “{TITLE}”", "doi": "10.1/a", "method": "extraction"}),
+        ({"title": "Editorial"}, {"title": "Editorial", "year": 2009}),
+        ({"title": "Editorial"}, {"title": "Editorial"}),
+        ({"title": "Annual Pebble Survey of Belts 2007"}, {"title": "Annual Pebble Survey of Belts 2008"}),
+        ({"doi": "10.1/a"}, {"doi": "10.1/b"}),
+        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": "Clouds over Lisbon", "authors": ["Uma Voss"]}),
+        ({}, {"authors": ["Uma Voss"]}),
+        ({}, {"year": 2011}),
+        ({"venue": "VLDB"}, {"venue": "VLDB Journal"}),
+        ({"volume": "3", "issue": "1"}, {"volume": "3", "issue": "2"}),
+        ({"title": "Supervised Sorting of Pebbles on Belts"}, {"title": "Unsupervised Sorting of Pebbles on Belts"}),
+        ({"title": "Upper Bounds for Sorting Pebbles"}, {"title": "Lower Bounds for Sorting Pebbles"}),
+        ({"title": "Sorting Pebbles Quickly in C"}, {"title": "Sorting Pebbles Quickly in C++"}),
+        ({"title": "Vitamin A in Pebble Eaters of Peru"}, {"title": "Vitamin D in Pebble Eaters of Peru"}),
+        ({"title": "Translating English to French"}, {"title": "Translating French to English"}),
+    ],
+)
+def test_two_papers(one, other):
+    a, b = sketch(claim("a", **one)), sketch(claim("b", **other))
+    assert compare(a, b) == compare(b, a)
+    assert compare(a, b).verdict is not Verdict.SAME
+
+
+VARIANTS = st.fixed_dictionaries(
+    {
+        "title": st.sampled_from([TITLE, TITLE.upper(), f"{TITLE}: A Case Study", f"{TITLE} II", "Editorial"]),
+        "authors": st.sampled_from([("Ines Quental", "Rolf Ubbelohde"), ("I. Quental",), ()]),
+        "year": st.sampled_from([2008, 2008, 2009, 2010, None]),
+        "doi": st.sampled_from([None, None, "10.1000/a", "10.1000/b"]),
+        "arxiv": st.sampled_from([None, None, None, "0801.00001"]),
+        "venue": st.sampled_from([None, "VLDB", "VLDB Journal"]),
+        "method": st.sampled_from(["extraction", "page"]),
+    }
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(VARIANTS, min_size=3, max_size=7), st.integers(0, 99))
+def test_the_order_of_adding_does_not_matter(tmp_path_factory, variants, seed):
+    claims = [claim("abcdefg"[index], **variant) for index, variant in enumerate(variants)]
+    with Library(tmp_path_factory.mktemp("all")) as at_once, Library(tmp_path_factory.mktemp("each")) as singly:
+        at_once.add_claims(claims, jobs=1)
+        handed_out = set()
+        for one in random.Random(seed).sample(claims, len(claims)):
+            add(singly, one)
+            handed_out.add(paper_with(singly, one.key).iri)
+        assert partition(singly) == partition(at_once)
+        assert all(singly.show(iri).state == "live" for iri in handed_out)
+
+
+def test_a_late_doi_parts_a_guess(library):
+    add(library, claim("a", doi="10.1000/a"), claim("x"))
+    assert partition(library) == ["ax"]
+    add(library, claim("b", doi="10.1000/b"))
+    assert partition(library) == ["a", "b", "x"]
+    assert "different identifiers" in " ".join(pair.reason for pair in library.duplicates("paper"))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_preprint_is_a_version_of_its_published_form(library, step):
+    add(library, *[claim("p", arxiv="0801.00001", year=2006), claim("j", doi="10.1000/a", venue="Belts")][::step])
+    preprint, published = paper_with(library, "p"), paper_with(library, "j")
+    assert [value.iri for value in preprint.record.terms["isVersionOf"]] == [published.iri]
+    assert [value.iri for value in published.record.terms["hasVersion"]] == [preprint.iri]
+
+
+def test_a_companion_joins_however_it_was_read_but_fuses_no_two_papers(library):
+    add(library, claim("a", doi="10.1000/a"), claim("p", "Masthead", [], "extraction", "a", doi="10.1000/z"))
+    add(library, claim("b"), claim("c", "Clouds over Lisbon"), claim("p", "Masthead!", [], "extraction", "c"))
+    assert partition(library) == ["ab", "c", "p"]
+
+
+def test_merges_never_change_what_is_public(library):
+    add(library, claim("a"))
+    add(library, claim("d", abstract="Secret."), draft=True)
+    assert (partition(library), partition(library, "draft")) == (["a"], ["d"])
+    with pytest.raises(InputError, match="confirm or restore"):
+        library.merge(paper_with(library, "a"), paper_with(library, "d"))
+    library.publish(paper_with(library, "d"))
+    library.remove(TITLE)
+    add(library, claim("e"))
+    assert (partition(library), partition(library, "removed")) == ([], ["ade"])
+
+
+def test_a_correction_finds_the_twin(library):
+    add(library, claim("a"), claim("b", "Journal of Belts", method="extraction"))
+    library.edit("Journal of Belts", title=TITLE)
+    assert partition(library) == ["ab"]
+
+
+def test_a_merge_is_remembered_and_undone_with_its_iri_and_corrections(library):
+    add(library, claim("a"), claim("b", "Sorting Stones on a Moving Conveyor Belt"))
+    first, second = paper_with(library, "a"), library.edit(paper_with(library, "b"), title="Stones in Motion")
+    library.merge(second, first)
+    add(library, claim("a", venue="Belts"), claim("c"))
+    assert partition(library) == ["abc"]
+    assert (library.show(first.iri).iri, library.show(second.iri).aliases) == (second.iri, [first.iri])
+    library.undo()
+    assert partition(library) == ["ac", "b"]
+    assert [library.show(paper.iri).record.title for paper in (first, second)] == [TITLE, "Stones in Motion"]
+    with pytest.raises(NotFoundError):
+        library.undo()
+
+
+def test_a_split_is_remembered_and_undone(library):
+    add(library, claim("a"), claim("b"), claim("c"))
+    original = library.show(TITLE).iri
+    library.split(TITLE, sources=["b"])
+    add(library, claim("b", venue="Belts"))
+    assert (partition(library), library.duplicates("paper")) == (["ac", "b"], [])
+    parted = paper_with(library, "b").iri
+    library.undo()
+    assert (partition(library), library.show(parted).iri) == (["abc"], original)
+
+
+def test_commands_settle_a_doubtful_pair(library, run):
+    add(library, claim("a"), claim("b", "Sorting Stones on a Moving Conveyor Belt"))
+    ids = [paper.id for paper in library.papers()]
+    listed = run("duplicates").stdout
+    assert "titles differ" in listed and all(id_ in listed for id_ in ids)
+    assert run("merge", *ids).exit_code == 0
+    assert run("merge", *ids).exit_code == 1
+    assert run("split", *ids).exit_code == 0
+    assert ([paper.id for paper in library.papers()], run("duplicates").stdout) == (ids, "")
+    assert len(run("undo", "--list").stdout.splitlines()) == 2
+    run("undo", 2)
+    assert partition(library) == ["ab"]
+    assert "not among its sources" in run("split", ids[0], "--source", "z").stderr
+
+
+def test_a_crowded_block_stays_bounded(library):
+    names = ["".join(letters).title() for letters in itertools.product("bdgkpt", "aiou", "lmnr")]
+    library.add_claims([claim(name, "Machine Learning", [f"Uma {name}x"]) for name in names], jobs=1)
+    add(library, claim("again", "Machine learning", [f"U. {names[-1]}x"]))
+    assert library.count() == len(names)
+    assert library.ledger.value("SELECT max(n) FROM (SELECT count(*) n FROM blocks GROUP BY block)") == 32
