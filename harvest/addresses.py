@@ -1,14 +1,12 @@
 """Which addresses belong to a site, and which are private."""
 
 import ipaddress
-import re
 import socket
 
 import httpx
 
 from harvest.entry import HarvestError
 
-_SESSION = re.compile(r"(?<=[?&])(?:cfid|cftoken|[jp]\w*sess\w*id|sessionid|utm_\w+)=[^&]*&?|;jsessionid=[^?]*", re.I)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -20,11 +18,6 @@ def web_address(url: str) -> httpx.URL:
     except (httpx.InvalidURL, ValueError):
         pass
     raise HarvestError("not an http or https address")
-
-
-def without_session(url: str) -> str:
-    """The address that stays the same from visit to visit, and that may be published: it has no password."""
-    return re.sub(r"(?<=://)[^/?#]*@", "", _SESSION.sub("", url).rstrip("?&"), count=1)
 
 
 def is_on_site(url: httpx.URL, site: httpx.URL) -> bool:

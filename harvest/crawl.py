@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harvest.addresses import is_on_site, web_address, without_session
+from harvest.addresses import is_on_site, web_address
 from harvest.entry import Entry, HarvestError
 from harvest.pages import read_page
 from harvest.pages.listing import Listing, read_listing
 from harvest.pages.page import Page
 from harvest.pages.refusal import refuse_wall_or_login
 from harvest.pages.rules import Rule
-from harvest.web import Fetcher, Response
+from harvest.text import without_session
+from harvest.web import DisallowedError, Fetcher, Response
 
 
 class Results(NamedTuple):
@@ -53,23 +54,21 @@ class Crawler:
             return read_page(Page(self._file(url).read_text(encoding="utf-8")), self._rules)
         return self._read_and_save(url, self._fetcher.get(url, robots=True, site=self._site).checked())
 
-    def pdf(self, url: str) -> Path:
+    def pdf(self, url: str, site: str) -> Path:
         """A file for the caller to remove. The link must be on the site, which may pass it on to a file server."""
-        if not self._is_on_site(url):
-            raise HarvestError("the PDF is on another site")
+        if not is_on_site(web_address(url), web_address(site)):
+            raise DisallowedError("it is on another site")
+        if (path := self._file(url).with_suffix(".pdf")).exists():
+            return path
         response = self._fetcher.get(url, robots=True).checked()
         if not response.is_pdf:
             refuse_wall_or_login(Page(response.text))
             raise HarvestError("the link to the PDF gave something else")
-        return self._save(self._file(url).with_suffix(".pdf"), response.body)
+        return self._save(path, response.body)
 
     def _listing(self, response: Response, *, is_first: bool) -> Listing:
         page = Page(response.text, response.url)
-        if is_first and (
-            page.first("citation_pdf_url", "citation_firstpage")
-            or page.first("citation_title")
-            and page.first("citation_author")
-        ):
+        if is_first and page.first("citation_title") and page.first("citation_author", "citation_authors"):
             self._read_and_save(response.url, response)
             return Listing([response.url], "")
         refuse_wall_or_login(page)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from harvest.entry import Entry, Name, Term
+from harvest.entry import Entry, Name, Term, catalogued
 from harvest.fields import Synonyms
 from harvest.text import plain, without_label
 from harvest.xml import Element, local_name, text_of
@@ -22,19 +22,21 @@ _QUALIFIED = {
     "contributor.author": "creator", "date.accessioned": "", "date.updated": "modified", "date.embargo": "",
     "date.submitted": "datesubmitted", "date.copyright": "datecopyrighted", "description.provenance": "",
     "description.sponsorship": "", "description.resumo": "abstract", "identifier.citation": "bibliographiccitation",
-    "identifier.doi": "doi", "identifier.arxiv": "arxiv", "identifier.pdf": "pdf", "rights.uri": "license",
+    "identifier.doi": "doi", "identifier.arxiv": "arxiv",  "rights.uri": "license",
     "rights.holder": "rightsholder", "citation.title": "venue", "citation.volume": "volume", "citation.issue": "issue",
     "citation.startpage": "startpage", "citation.endpage": "endpage", "subject.classification": "classification",
 }  # fmt: skip
 _CITATION = Synonyms(
     venue="venue", volume="volume", issue="issue", pages="pages", first_page="startpage", last_page="endpage",
-    doi="doi", arxiv="arxiv", pdf_url="pdf", classification="classification",
+    doi="doi", arxiv="arxiv", classification="classification",
 )  # fmt: skip
 _DOI = re.compile(r"\b10\.\d{4,9}/\S")
-_PDF = re.compile(r"\.pdf(?:$|\?)|viewcontent\.cgi|[?&]type=pdf", re.IGNORECASE)
+_PDF = re.compile(r"\.pdf(?:$|\?)|viewcontent\.cgi|[?&]type=pdf|/pdf/|/stamp\.jsp", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
-_OJS_SOURCE = re.compile(r"(.+?); (?:Vol|v)\.? ?(\w+),? (?:No|n)\.? ?([\w-]+)[^;]*(?:; (\S+))?", re.IGNORECASE)
+_OJS_SOURCE = re.compile(
+    r"([^;]+); (?=Vol|v\.|No)(?:(?:Vol|v)\.? ?(\w+),? ?)?(?:(?:No|n)\.? ?([\w-]+))?[^;]*(?:; (\S+))?", re.IGNORECASE
+)
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -69,7 +71,7 @@ def entry_from(statements: Iterable[Statement]) -> Entry:
         if name and (text := plain(text)):
             terms[name].append(Term(name, text, language))
     entry = _CITATION.entry({name: _texts(terms.pop(name)) for name in _CITATION.tags() & terms.keys()})
-    entry.authors = [Name(term.text, is_list=";" in term.text) for term in terms.pop("creator", [])]
+    entry.authors = [Name(t, is_list=True) if ";" in t else catalogued(t) for t in _texts(terms.pop("creator", []))]
     entry.keywords = [word.strip() for term in terms.pop("subject", []) for word in term.text.split(";")]
     entry.kind = "; ".join(_texts(terms["type"]))
     entry.date = _issue_date(terms)
@@ -143,17 +145,22 @@ def _identify(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
         (text.replace("/arxiv/", "/arXiv:") for text in own if "arxiv" in text.lower()), ""
     )
     links = [text for text in _texts(identifiers) if text.startswith("http") and " " not in text]
-    entry.pdf_url = entry.pdf_url or next(filter(_PDF.search, links + _texts(terms["source"])), "")
+    pdf_link = rf"(?i)^https?://\S*(?:{_PDF.pattern})"
+    entry.pdf_url = (
+        _take(identifiers, pdf_link)
+        or _take(terms["hasformat"], r"(?i)^https?://\S*(?:pdf|download|bitstream)")
+        or _take(terms["source"], pdf_link)
+    )
     pages = [link for link in links if not _PDF.search(link) and "doi.org/" not in link]
     pages = pages or [text for text in relations if text.startswith("http") and entry.pdf_url.startswith(text)]
     entry.url = next((link for link in pages if "handle" in link), next(iter(pages), ""))
-    used = (entry.url, entry.pdf_url, entry.doi if entry.doi.count(" ") <= 2 else "")
+    used = (entry.url, entry.arxiv, entry.doi if entry.doi.count(" ") <= 2 else "")
     terms["identifier"] = [term for term in identifiers if term.text not in used]
 
 
 def _locate(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
     """The venue: what the paper is part of, or Open Journal Systems' "Journal; Vol 1 No 2 (2015); 3-9"."""
     entry.venue = entry.venue or _take(terms["ispartof"], r"^(?!https?:|urn:|doi:)")
-    for source in _texts(terms["source"]):
-        if not entry.venue and (match := _OJS_SOURCE.match(source)):
+    for source in _texts(terms["source"] + terms["bibliographiccitation"]):
+        if not entry.volume and (match := _OJS_SOURCE.match(source)) and entry.venue in ("", match[1]):
             entry.venue, entry.volume, entry.issue, entry.pages = match.groups("")

@@ -21,6 +21,11 @@ class Name(Struct, gc=False):
     orcid: str = ""
 
 
+def catalogued(text: str) -> Name:
+    """A name from a reference manager or a repository. They end an organization's with a comma, to keep it whole."""
+    return Name(text[:-1], is_organization=True) if text.endswith(",") and text.count(",") == 1 else Name(text)
+
+
 class Term(Struct, frozen=True, gc=False):
     """A value of a DCMI term that Entry has no field for."""
 

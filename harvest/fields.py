@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from harvest.entry import Entry, Name, Term
+from harvest.entry import Entry, Term, catalogued
 from harvest.text import plain, split_keywords
 
 Fields = Mapping[str, list[str]]
@@ -31,7 +31,7 @@ class Synonyms:
 
     def entry(self, fields: Fields) -> Entry:
         entry = Entry(
-            authors=[Name(plain(name)) for name in self.every(fields, "authors")],
+            authors=[catalogued(plain(name)) for name in self.every(fields, "authors")],
             keywords=keywords_in(self.every(fields, "keywords")),
             classification=self.every(fields, "classification"),
             date=self._date(fields),

@@ -15,8 +15,10 @@ _TAG = re.compile(rf"</?(?:[a-z]+:)?(?:({_BLOCKS})|{_INLINES}){_ATTRIBUTES}>", r
 _PREFIXED_TAG = re.compile(rf"</?(?:jats|mml):[\w-]+{_ATTRIBUTES}>")
 _PROOF_OF_MARKUP = re.compile(r"</[a-z][\w:-]*>|<br ?/?>|^\s*<p>", re.IGNORECASE)
 _LEAD_IN = re.compile(
-    r"(?:Abstract|ABSTRACT|abstract(?=:))(?:\s*[:.—–]\s*|(?=[A-Z][a-z ])| (?=(?:An?|The|This|We|In|Background|Objectives?|Purpose)\b))"
+    r"(?:Abstract|ABSTRACT|abstract(?=:))(?:\s*[:.—–]\s*|(?=[A-Z][a-z ])"
+    r"| (?=(?:An?|The|This|We|In|Background|Objectives?|Purpose)\b))"
 )
+_SESSION = re.compile(r"(?<=[?&])(?:cfid|cftoken|[jp]\w*sess\w*id|sessionid|utm_\w+)=[^&]*&?|;jsessionid=[^?]*", re.I)
 
 
 def decode(data: bytes) -> str:
@@ -38,6 +40,11 @@ def plain(text: str) -> str:
 def without_label(abstract: str) -> str:
     """An abstract without the word "Abstract" in front."""
     return abstract[label.end() :] if (label := _LEAD_IN.match(abstract)) else abstract
+
+
+def without_session(url: str) -> str:
+    """The address that stays the same from visit to visit, and that may be published: it has no password."""
+    return re.sub(r"(?<=://)[^/?#]*@", "", _SESSION.sub("", url).rstrip("?&"), count=1)
 
 
 def split_keywords(text: str) -> list[str]:

@@ -11,11 +11,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 import httpx
 from protego import Protego
 
-from harvest.addresses import is_on_site, is_private, resolves_to_private, web_address, without_session
+from harvest.addresses import is_on_site, is_private, resolves_to_private, web_address
 from harvest.entry import HarvestError
 from harvest.pages.page import Page
 from harvest.pages.refusal import BotWallError, is_bot_wall
-from harvest.text import decode
+from harvest.text import decode, without_session
 
 AGENT = "OntoDoc/0.1 (scholarly metadata harvester)"
 _PASSING = (408, 429, 500, 502, 503, 504)
@@ -32,7 +32,11 @@ class Limits(NamedTuple):
 
 
 class UnavailableError(HarvestError):
-    """The server is down or asks to be left alone, so other requests would fail too."""
+    """The server kept failing."""
+
+
+class GoAwayError(HarvestError):
+    """The server asks to be left alone for longer than a harvest waits."""
 
 
 class DisallowedError(HarvestError):
@@ -63,6 +67,7 @@ class Fetcher:
     """Requests on behalf of one address that the user named. Only that one's host may be private."""
 
     _last_request: ClassVar[dict[str, float]] = {}  # by host, so that the pace holds across fetchers
+    sleep = staticmethod(time.sleep)
 
     def __init__(
         self, named: str, *, delay: float = 0, limits: Limits | None = None, say: Callable[[str], None] | None = None
@@ -98,9 +103,9 @@ class Fetcher:
 
     def pause(self, seconds: float, reason: str) -> None:
         if seconds > self.limits.longest_wait:
-            raise UnavailableError(f"the server asks for a pause of {seconds:,.0f} s; try again after that")
+            raise GoAwayError(f"the server asks for a pause of {seconds:,.0f} s; try again after that")
         self._say(f"{reason}; trying again in {seconds:.0f} s")
-        time.sleep(seconds)
+        self.sleep(seconds)
 
     def _connect(self) -> httpx.Client:
         return httpx.Client(headers={"User-Agent": AGENT, "Accept-Encoding": "gzip"}, timeout=self.limits.silence)
@@ -116,7 +121,7 @@ class Fetcher:
             rules = self._robots[url] = Protego.parse(response.text if response.status == 200 else "")
             self._delays[address.host] = rules.crawl_delay(AGENT) or 0
             if self._delays[address.host] > self.limits.longest_wait:
-                raise UnavailableError(f"robots.txt asks for more than {self.limits.longest_wait:.0f} s between pages")
+                raise GoAwayError(f"robots.txt asks for more than {self.limits.longest_wait:.0f} s between pages")
         return self._robots[url]
 
     def _patiently(self, address: httpx.URL, accept: str) -> Response:
@@ -135,12 +140,12 @@ class Fetcher:
                     waits = []  # more likely a typing error than a passing fault
             asked += wait is not None
             if asked > 10 or (wait is None and not waits):
-                raise UnavailableError(problem)
+                raise (GoAwayError if asked or problem.endswith("429") else UnavailableError)(problem)
             self.pause(waits.pop(0) if wait is None else wait, problem)
 
     def _request(self, address: httpx.URL, accept: str) -> Response:
         delay = max(self.delay, self._delays.get(address.host, 0))
-        time.sleep(max(0, self._last_request.get(address.host, -delay) + delay - time.monotonic()))
+        self.sleep(max(0, self._last_request.get(address.host, -delay) + delay - time.monotonic()))
         if self._client.is_closed:
             self._client = self._connect()
         # httpx limits each read, not their sum. Closing the client ends an answer that trickles.

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from harvest.entry import Entry, HarvestError, Name, Term
@@ -42,8 +43,11 @@ def _entry(item: dict[str, Any]) -> Entry:
     entry = _CSL.entry(fields)
     if subtitle := " ".join(fields.get("subtitle", [])):
         entry.title += ": " + plain(subtitle)
+    entry.kind = "preprint" if entry.kind == "article" else entry.kind  # as CSL uses the word
     entry.date = _date(item.get("issued", {}))
-    entry.authors = [_name(name) for name in _listed(item.get("author", []))]
+    people = zip_longest(_listed(item.get("author", [])), item.get("custom", {}).get("authors", []), fillvalue={})
+    entry.authors = [_name(name | details if details else name) for name, details in people]
+    entry.keywords = fields.get("keywords") or entry.keywords
     editors = [_name(name) for name in _listed(item.get("editor", []))]
     entry.terms = [Term("contributor", name.text or f"{name.family}, {name.given}") for name in editors]
     return entry

@@ -44,6 +44,8 @@ def read_ris(text: str) -> Iterator[Entry]:
         entry = _RIS.entry(fields)
         if "ti" in fields or "t1" in fields:
             entry.venue = entry.venue or " ".join(fields.get("bt", []))
+        if entry.kind.upper() == "GEN":
+            entry.kind = "".join(fields.get("m3", []))
         entry.pdf_url = next((link for link in entry.files if link.startswith("http")), "")
         for note in fields.get("n1", []):
             label, _, value = note.partition(": ")

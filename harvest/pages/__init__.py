@@ -1,23 +1,20 @@
 """A paper's page on any site: its tags, its scripts and what it shows, with the best taken of each."""
 
-import re
 from collections.abc import Sequence
 
 from harvest.entry import Entry, Name
 from harvest.pages import byline, visible
-from harvest.pages.abstract import find_abstract
+from harvest.pages.abstract import Tagged, find_abstract
 from harvest.pages.labels import Labels
-from harvest.pages.lines import text_in
-from harvest.pages.listing import result_links
 from harvest.pages.page import Page, squeeze
-from harvest.pages.refusal import NotAPaperError, refuse_stand_in
+from harvest.pages.refusal import refuse_stand_in, refuse_unless_paper
 from harvest.pages.rules import Rule
 from harvest.pages.scripts import embedded_record, linked_data
 from harvest.pages.tags import citation_tags, dublin_core_tags
+from harvest.text import without_session
 from harvest.xml import Element
 
-_DESCRIPTIONS = ("dc.description", "dcterms.description", "og:description", "description", "twitter:description")
-_ABSTRACTS = ("dcterms.abstract", "dc.description.abstract")
+_KEPT_TERMS = ("alternative", "abstract", "rights")  # a page's other Dublin Core tags are about the page
 
 
 def read_page(page: Page, rules: Sequence[Rule] = ()) -> Entry:
@@ -25,89 +22,84 @@ def read_page(page: Page, rules: Sequence[Rule] = ()) -> Entry:
     cited = citation_tags(page)
     if not cited.title:
         refuse_stand_in(page)
-    ruled = [rule.read(page) for rule in rules if rule.applies(page)]
+    ruled = _merge(*(rule.read(page) for rule in rules if rule.applies(page)))
     core = dublin_core_tags(page)
-    sources = [*ruled, cited, core, linked_data(page)]
-    entry = _merge(sources)
-    if not (cited.authors and entry.title):
-        sources.append(embedded_record(page, entry.title))
-        entry = _merge(sources)
+    linked = linked_data(page, cited.title or core.title)
+    embedded = Entry() if cited.authors else embedded_record(page, cited.title or core.title or linked.title)
+    entry = _merge(ruled, cited, core, linked, embedded)
     is_tagged = bool(cited.title or (entry.title and entry.authors))
-    heading = _add_what_is_shown(entry, page, sources[len(ruled) :], is_ruled=any(rule.abstract for rule in ruled))
+
+    labels = Labels(page)
+    heading = _add_title(entry, page, labels)
+    entry.authors = ruled.authors or _best_authors(entry.authors, page, labels, heading)
+    tagged = Tagged(
+        abstracts=[cited.abstract, page.first("dcterms.abstract", "dc.description.abstract"), embedded.abstract],
+        descriptions=[core.abstract, linked.abstract],
+        blurbs=[page.first(name) for name in ("og:description", "description", "twitter:description")],
+    )
+    entry.abstract = ruled.abstract or find_abstract(page, labels, heading, tagged)
+    entry.keywords = ruled.keywords or _best_keywords(entry.keywords, visible.find_keywords(labels))
+    _add_details(entry, page, labels, heading)
     if not is_tagged:
-        _refuse_unless_paper(entry, page, heading)
-    entry.terms = [term for term in core.terms if term.name in ("alternative", "abstract", "rights", "coverage")]
-    entry.terms = [term for term in entry.terms if squeeze(term.text)[:60] not in squeeze(entry.title + entry.abstract)]
-    entry.url = page.own_url or page.url or core.url
-    entry.pdf_url = page.absolute(entry.pdf_url)
+        refuse_unless_paper(entry, page, heading, is_labelled=entry.title == visible.labelled_title(page, labels))
+
+    known = squeeze(entry.title + entry.abstract) if core.terms else ""
+    entry.terms = [term for term in core.terms if term.name in _KEPT_TERMS and squeeze(term.text[:80]) not in known]
+    entry.url = without_session(page.own_url or page.url or core.url)
     return entry
 
 
-def _merge(sources: list[Entry]) -> Entry:
+def _merge(*sources: Entry) -> Entry:
     """Each field from the first source that has it."""
-    for source in sources:
+    entry = Entry()
+    for source in reversed(sources):
         source.doi = source.doi if visible.DOI.search(source.doi) else ""
         source.pdf_url = "" if "doi.org/" in source.pdf_url else source.pdf_url
-    entry = Entry()
-    for field in Entry.__struct_fields__:
-        setattr(entry, field, next(filter(None, (getattr(source, field) for source in sources)), getattr(entry, field)))
+        for field in Entry.__struct_fields__:
+            if value := getattr(source, field):
+                setattr(entry, field, value)
     return entry
 
 
-def _add_what_is_shown(entry: Entry, page: Page, tagged: list[Entry], *, is_ruled: bool) -> Element | None:
+def _add_title(entry: Entry, page: Page, labels: Labels) -> Element | None:
     """Returns the element that shows the title."""
-    labels = Labels(page)
-
-    def labelled(field: str) -> str:
-        return next((line.text for line in labels.first(field)), "")
-
-    entry.title = entry.title or _labelled_title(labels)
+    entry.title = entry.title or visible.labelled_title(page, labels)
     heading = visible.find_heading(page, entry.title)
-    entry.title = entry.title or (visible.window_title(page) if heading is None else text_in(heading))
-    entry.authors = _best_authors(entry.authors, page, labels, heading, tagged)
-    if not is_ruled:
-        cited, core, *scripted = tagged
-        stated = [cited.abstract, page.first(*_ABSTRACTS), *(source.abstract for source in scripted[1:])]
-        stated += [core.abstract] * (not page.first(*_DESCRIPTIONS[:2]))
-        implied = [core.abstract, scripted[0].abstract, *map(page.first, _DESCRIPTIONS)]
-        entry.abstract = find_abstract(page, labels, heading, stated, implied)
-    entry.doi = entry.doi or visible.find_doi(page, labels, heading)
-    entry.keywords = visible.find_keywords(labels) or entry.keywords
-    entry.classification = entry.classification or [line.text for line in labels.first("classification")[:5]]
-    entry.date = entry.date or labelled("date")
-    entry.venue = entry.venue or labelled("venue")[:300]
-    entry.pdf_url = entry.pdf_url or visible.find_pdf(page)
+    entry.title = entry.title or visible.shown_title(page, heading)
     return heading
 
 
-def _labelled_title(labels: Labels) -> str:
-    """Search forms and sort menus say "Title" too, but no long text follows."""
-    return next((lines[0].text for lines in labels.values("title") if lines[0].text.count(" ") >= 3), "")
-
-
-def _best_authors(
-    authors: list[Name], page: Page, labels: Labels, heading: Element | None, tagged: list[Entry]
-) -> list[Name]:
-    """The tagged authors, unless the tags name one of several, or nobody."""
-    if len(authors) > 1 or (authors and authors[0].is_list):
-        return authors
+def _best_authors(tagged: list[Name], page: Page, labels: Labels, heading: Element | None) -> list[Name]:
+    """The tagged authors, unless the tags name nobody, or only the last of the byline."""
+    if len(tagged) > 1 or (tagged and tagged[0].is_list):
+        return tagged
+    if tagged:
+        under = [] if heading is None else byline.authors_under(heading)
+        is_last = len(under) > 1 and _words(under[-1]) == _words(tagged[0])
+        return under if is_last else tagged
+    shown = byline.shown_authors(page, labels, heading)
     contributors = [Name(text) for text in page.meta.get("dc.contributor", [])]
-    shown = (
-        byline.marked_authors(page, heading)
-        or byline.labelled_authors(labels)
-        or ([] if heading is None else byline.authors_under(heading))
+    named = [Name(text, is_list=True) for text in page.meta.get("author", []) if byline.is_byline(text)]
+    return contributors if len(contributors) > len(shown) > 1 else shown or contributors or named
+
+
+def _best_keywords(tagged: list[str], shown: list[str]) -> list[str]:
+    """Tags often hold the site's subjects instead. If they hold the shown ones, they divide them better."""
+    return (
+        tagged if not shown or (tagged and squeeze(shown[0]) in squeeze("".join(tagged)) and len(shown) == 1) else shown
     )
-    if not authors:
-        return (
-            shown
-            or contributors
-            or [Name(text, is_list=True) for text in page.meta.get("author", [])[:1] if byline.is_byline(text)]
-        )
-    return authors
 
 
-def _refuse_unless_paper(entry: Entry, page: Page, heading: Element | None) -> None:
-    if not entry.title or sum(map(bool, (entry.authors, entry.abstract, entry.doi, entry.pdf_url))) < 2:
-        raise NotAPaperError(
-            "no paper on this page: it has no citation tags, and no title with authors and an abstract"
-        )
+def _words(name: Name) -> set[str]:
+    return set(map(squeeze, name.text.split()))
+
+
+def _add_details(entry: Entry, page: Page, labels: Labels, heading: Element | None) -> None:
+    def labelled(field: str) -> str:
+        return next((line.text for line in labels.first(field) if len(line.text) < 300), "")
+
+    entry.doi = entry.doi or visible.find_doi(page, labels, heading)
+    entry.classification = entry.classification or [line.text for line in labels.first("classification")[:5]]
+    entry.date = entry.date or labelled("date")
+    entry.venue = entry.venue or labelled("venue")
+    entry.pdf_url = without_session(page.absolute(entry.pdf_url or visible.find_pdf(page)))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 from harvest.pages.labels import Labels, is_part_of_abstract, split_label
 from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, lines_in, marks
@@ -25,34 +26,65 @@ _NO_ABSTRACT = re.compile(
     re.IGNORECASE,
 )
 _CUT_OFF = re.compile(r"(?:\.\.\.|…)\W{0,3}(?:(?:read |show |see )?more\W*)?$", re.IGNORECASE)
-_NOT_THE_ABSTRACT = re.compile(r"graphical|highlight|teaser|precis|short|trunc|toc\b(?!-section)|summary|tldr|author-s")
+_NOT_THE_ABSTRACT = re.compile(r"graphical|highlight|teaser|precis|toc\b(?!-section)|summary|tldr|author-s")
+_ENGLISH = frozenset(("the", "of", "and", "to", "is", "we", "that", "for", "with", "this", "are", "was", "were", "by"))
+_BLURB = 320  # characters; search engines show no more, so a longer description was not written for them
 _LONGEST = 12_000  # characters; more than that is the full text
 
 
-def find_abstract(page: Page, labels: Labels, title: Element | None, stated: list[str], implied: list[str]) -> str:
-    """`stated` are what tags call the abstract, `implied` what they call a description."""
-    stated, implied = ([without_label(text) for text in texts if _is_prose(text)] for texts in (stated, implied))
-    whole = [text for text in stated if not _CUT_OFF.search(text)]
-    if shown := next(filter(None, _shown(page, labels)), ""):
-        return _best_copy(shown, whole, implied)
-    if whole:
-        return whole[0]
-    teasers = [*stated, *implied]
-    if shown := next(filter(None, (_continuation(page, teaser) for teaser in dict.fromkeys(teasers))), ""):
-        return _best_copy(shown, whole, implied)
-    described = (_join(lines) for lines in labels.values("description"))
-    long = [text for text in [*implied, *described] if len(text) > 320 and not _CUT_OFF.search(text)]
-    return next(iter(long), "") or ("" if title is None else _lone_paragraph(page, title))
+class Tagged(NamedTuple):
+    """What a page's tags and scripts hold, from the most to the least trusted."""
+
+    abstracts: list[str]
+    descriptions: list[str]  # of the paper, though perhaps by an editor
+    blurbs: list[str]  # for search engines, and often about the site
+
+
+def find_abstract(page: Page, labels: Labels, title: Element | None, tagged: Tagged) -> str:
+    abstracts, descriptions, blurbs = ([without_label(text) for text in texts if _is_prose(text)] for texts in tagged)
+    copies = list(dict.fromkeys([*abstracts, *descriptions, *blurbs]))
+    folded = ""
+    for shown in filter(None, _shown(page, labels)):
+        if not _CUT_OFF.search(shown) and (not folded or _starts_alike(shown, folded)):
+            is_other_text = abstracts and len(shown) < 200 and not any(_starts_alike(c, shown) for c in copies)
+            return abstracts[0] if is_other_text else shown
+        folded = folded or shown
+    return next(
+        chain(
+            _whole(copy for copy in copies if folded and _starts_alike(copy, folded)),
+            _whole(abstracts),
+            _whole(_continuation(page, copy) for copy in copies),
+            _whole(descriptions),
+            _whole(text for text in [*blurbs, *map(_join, labels.values("description"))] if len(text) > _BLURB),
+            _whole(_lone_paragraph(page, heading) for heading in [title] if heading is not None),
+        ),
+        "",
+    )
+
+
+def _whole(texts: Iterable[str]) -> Iterator[str]:
+    return (text for text in texts if text and not _CUT_OFF.search(text))
+
+
+def _starts_alike(text: str, other: str) -> bool:
+    return squeeze(text[:150]).startswith(squeeze(other[:120])[:50])
 
 
 def _is_prose(text: str) -> bool:
-    is_long = text.count(" ") >= 8 or (len(text) > 40 and text.count(" ") < len(text) / 30 and not text.isascii())
+    spaces = text.count(" ")
+    is_unspaced = len(text) > 40 and spaces < len(text) / 30 and not text.isascii()  # Chinese, Japanese, Thai
+    is_long = spaces >= 8 or (spaces >= 3 and text.endswith(".")) or is_unspaced
     return is_long and not (len(text) < 400 and _NO_ABSTRACT.search(text))
 
 
+def _is_english(text: str) -> bool:
+    words = text.lower().split()
+    return sum(word in _ENGLISH for word in words) > len(words) / 16
+
+
 def _shown(page: Page, labels: Labels) -> Iterator[str]:
-    """Candidates from the visible page, the surest first."""
-    yield from map(_join, labels.values("abstract"))
+    """Candidates from the visible page, the surest first. Beside an "Abstract", a "Summary" is for lay readers."""
+    yield from map(_join, labels.values("abstract") if labels.has("abstract") else labels.values("abstract", "summary"))
     for element in islice(page.marked("abstr"), 40):
         if element.tag != "a" and not _NOT_THE_ABSTRACT.search(marks(element)) and not page.is_elsewhere(element):
             lines = list(islice(lines_in(element), 60))
@@ -69,6 +101,8 @@ def _join(lines: Iterable[Line]) -> str:
         field, text = split_label(line.text)
         if _ends_abstract(line.text, field, is_started=end > 0):
             break
+        if end and len(text) > 300 and len(kept[end - 1]) > 100 and _is_english(text) != _is_english(" ".join(kept)):
+            break
         if _is_prose(text) or (kept and is_part_of_abstract(kept[-1])) or (end and text.endswith(".")):
             if len(text) > 30 and text[:30] == "".join(kept)[:30]:  # the folded copy, and now the whole
                 kept = []
@@ -84,17 +118,6 @@ def _ends_abstract(text: str, field: str, *, is_started: bool) -> bool:
     if is_started:
         return bool(field and field != "summary") or bool(_NOTICE.match(text) or _OTHER_SECTION.fullmatch(text))
     return field == "keywords" or (bool(_OTHER_SECTION.fullmatch(text)) and text.lower().rstrip(":") != "introduction")
-
-
-def _best_copy(shown: str, stated: list[str], implied: list[str]) -> str:
-    """A tag's copy of the shown abstract, where the page folds it or runs on into something else."""
-    start = squeeze(shown[:120])[:50]
-    copies = [text for text in [*stated, *implied] if squeeze(text[:150]).startswith(start)]
-    if _CUT_OFF.search(shown):
-        return max([shown, *copies], key=len) if copies else next(iter(stated), shown)
-    if not copies and stated and len(shown) < 200:
-        return stated[0]
-    return shown
 
 
 def _continuation(page: Page, teaser: str) -> str:

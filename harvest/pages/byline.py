@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from harvest.entry import Name
 from harvest.pages.labels import Labels, split_label
@@ -10,12 +10,15 @@ from harvest.pages.lines import HEADINGS, Line, block_of, is_unseen, lines_after
 from harvest.pages.page import Page
 from harvest.xml import Element
 
-_AUTHORS = re.compile(r"author(?!i[tz])|auths|byline|contrib-group")
+_AUTHORS = re.compile(r"author(?!i[tz])|auths|byline|contrib-group|contributor|creator")
 _BESIDE_NAMES = re.compile(
-    r"\baff|[-_]aff|affil|[-_ ]inst|tooltip|popup|popover|dropdown|bio\b|e-?mail|orcid|author-ref|role|degree|notes?\b"
-    r"|author-?info-?(?:card|box)|keyword|corresp\w*-(?:note|info)|avatar|icon"
+    r"\baff|[-_]aff|affil|[-_ ]inst|tooltip|popup|popover|dropdown|bio\b|e-?mail|orcid|author-ref"
+    r"|role|degree|notes?\b"
+    r"|author[-_]?(?:info|meta)|keyword|corresp|avatar|icon|xref"
 )
-_NOT_NAME_WORDS = """abstract access account affiliations all article articles author authors by citation cite
+_NAME = re.compile(r"surname|family-?name|last-?name|(?:author|person|contrib)\w*[-_]*name")
+_NOT_NAME_WORDS = """abstract access account affiliations all article articles author authors by citation citations cite accepted
+    revised
     contact copyright correspondence details download email export for from full google home in info information issue
     less login more on open original pages paper pdf profile published pubmed received research review scholar search
     share show sign text the this to view vol volume with january february september october november december"""
@@ -27,7 +30,18 @@ _PLACE = re.compile(
 )
 _PARTICLES = re.compile(r"(?:van|von|de[lrn]?|della|d[aiuo]s?|l[ae]|e[lt]?|al|te[nr]|bin|ben|y|zu|[a-z]{1,2}['’-].+)")
 _SEPARATOR = re.compile(r"[;|·•&]|\band\b|\bund\b|、|，")
+_LEADING_SEPARATOR = re.compile(r"[\s\d*†‡]*(?:[,;|·•&]|and\b)")
 _MARKERS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[\d*†‡§¶#✉]+|\bet al\b\.?|^\s*[Bb]y\b:?")
+
+
+def shown_authors(page: Page, labels: Labels, title: Element | None) -> list[Name]:
+    """A label is surest. The markup may know more names, but a lone author is often marked up like the advisors."""
+    under = [] if title is None else authors_under(title)
+    labelled, marked = labelled_authors(labels), _marked_authors(page, title)
+    is_part_of_marked = (
+        labelled[:1] == marked[:1] and len(labelled) < len(marked) and max(len(labelled), len(under)) > 1
+    )
+    return marked if is_part_of_marked else labelled or marked or under
 
 
 def labelled_authors(labels: Labels) -> list[Name]:
@@ -38,22 +52,25 @@ def labelled_authors(labels: Labels) -> list[Name]:
     return _names(line.text for line in creators)
 
 
-def marked_authors(page: Page, title: Element | None) -> list[Name]:
+def _marked_authors(page: Page, title: Element | None) -> list[Name]:
     """The first list that the markup calls authors: the one after the title, if there is one."""
-    elements = [element for element in page.marked("author", "auths", "byline") if _AUTHORS.search(marks(element))]
+    elements = [
+        element
+        for element in page.marked("author", "auths", "byline", "contrib", "creator")
+        if _AUTHORS.search(marks(element))
+    ]
     later = [element for element in elements if title is None or element.sourceline >= title.sourceline]
     for element in islice(later or elements, 12):
-        if not page.is_elsewhere(element) and element.find(".//h1") is None and not _is_beside_names(element):
+        if not page.is_elsewhere(element) and element.find(".//h1") is None and not _is_skipped(element):
             group = _with_fellows(element, elements)
             if names := _names(segment for member in group for segment in _segments(member)):
                 return names
     return []
 
 
-def authors_under(title: Element) -> list[Name]:
+def authors_under(title: Element, within: int = 3) -> list[Name]:
     """A line of names right after the title."""
-    lines = list(islice(lines_after(title), 30))
-    for index, line in enumerate(lines[:3]):
+    for index, line in enumerate(islice(lines_after(title), within)):
         block = block_of(line.element)
         names = _names(_segments_of(line), strict=True)
         if names and block.tag != "body":
@@ -101,28 +118,32 @@ def _with_fellows(element: Element, elements: list[Element]) -> list[Element]:
 
 
 def _is_beside_names(element: Element) -> bool:
-    return element.tag == "sup" or bool(_BESIDE_NAMES.search(marks(element)))
+    return element.tag in ("sup", "small") or bool(_BESIDE_NAMES.search(marks(element)))
 
 
 def _is_skipped(element: Element) -> bool:
     if element.tag == "button" or element.tag in HEADINGS:
         return False
-    if _is_beside_names(element):  # a name is sometimes the very thing that opens a pop-up
-        return element.tag == "sup" or not re.search(r"name|toggle|trigger|has-", marks(element))
+    if _is_beside_names(element):  # a name is sometimes inside the very thing that opens a pop-up
+        opens_pop_up = element.tag == "a" and re.search(r"tooltip|pop|dropdown|name", marks(element))
+        return not opens_pop_up and not any(_NAME.search(marks(inner)) for inner in element.iter())
     return is_unseen(element)
 
 
 def _segments(element: Element) -> Iterator[str]:
-    """The text, cut wherever a line, a link or a button ends."""
-    text, link = "", None
-    for piece, holder in pieces_in(element, lambda node: node is not element and _is_skipped(node)):
+    """The text, cut wherever a line, a link or a button ends. What follows a linked name unannounced describes it."""
+    text, link, is_after_link = "", None, False
+    pieces = pieces_in(element, lambda node: node is not element and _is_skipped(node))
+    for piece, holder in chain(pieces, [(None, element)]):
         now = holder if holder.tag in ("a", "button") else next(holder.iterancestors("a", "button"), None)
         if piece is None or now is not link:
-            yield text
+            if link is not None or not is_after_link or _LEADING_SEPARATOR.match(text):
+                yield text
+            is_same_row = piece is not None or holder.tag == "td"
+            is_after_link = is_same_row and (is_after_link or (link is not None and " " in text.strip()))
             text, link = "", now
         if piece:
             text += " " + piece if piece[0].isupper() and not text.endswith(("-", "'", "’")) else piece
-    yield text
 
 
 def _names(segments: Iterable[str], *, strict: bool = False) -> list[Name]:
@@ -157,7 +178,7 @@ def _names_at_start(text: str) -> tuple[list[str], bool]:
 
 
 def _is_marker(cell: str) -> bool:
-    return len(cell) == 1 and cell.islower() or bool(re.fullmatch(r"Ph\.?D\.?|M\.?D\.?|MSc|MPH|RN", cell))
+    return (len(cell) == 1 and cell.islower()) or bool(re.fullmatch(r"Ph\.?D\.?|M\.?D\.?|MSc|MPH|RN", cell))
 
 
 def _is_inverted(family: str, given: str, *, is_alone: bool) -> bool:

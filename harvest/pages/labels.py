@@ -1,9 +1,8 @@
 """Values that a page labels in words: a table's rows, a definition list, a heading or a bold lead-in."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, lines_in, text_in
 from harvest.pages.page import Page
@@ -46,14 +45,18 @@ def split_label(text: str) -> tuple[str, str]:
 class Labels:
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._labels: defaultdict[str, list[Element]] = defaultdict(list)
+        self._labels: list[tuple[str, Element]] = []
         for element in page.root.iter(*_HOLDERS):
             if (text := element.text) and text.lstrip()[:2].lower() in _STARTS and (field := split_label(text)[0]):
-                self._labels[field].append(element)
+                self._labels.append((field, element))
 
-    def values(self, field: str) -> Iterator[list[Line]]:
-        """The lines under each label of a field, in page order."""
-        for label in self._labels[field][:20]:
+    def has(self, word: str) -> bool:
+        """Whether a label is this very word, in no other language."""
+        return any((label.text or "").strip().lower().startswith(word) for _, label in self._labels)
+
+    def values(self, *fields: str) -> Iterator[list[Line]]:
+        """The lines under each label of these fields, in page order."""
+        for label in [label for field, label in self._labels if field in fields][:20]:
             if not self._page.is_elsewhere(label) and (lines := _value(label)):
                 yield lines
 
@@ -62,6 +65,8 @@ class Labels:
 
 
 def _value(label: Element) -> list[Line]:
+    if label.get("for") and label.xpath("../input | ../*/input[@type='text']"):  # a form's field
+        return []
     if split_label(own := text_in(label))[1]:
         first, *rest = lines_in(label)
         value = split_label(first.text)[1]
@@ -81,18 +86,18 @@ def _value(label: Element) -> list[Line]:
 
 
 def _is_wrapper(parent: Element, label: str) -> bool:
-    size = 0
-    for text in parent.itertext():
-        if (size := size + len(text.strip(" \n\t\r\xa0:："))) > len(label) + 2:
-            return False
-    return True
+    sizes = accumulate(len(text.strip(" \n\t\r\xa0:：")) for text in parent.itertext())
+    return all(size <= len(label) + 2 for size in sizes)
 
 
 def _cell_value(cell: Element) -> list[Line]:
     beside, row = cell.getnext(), cell.getparent()
     if beside is None and row is not None and len(row) == 1:
         beside = row.getnext()
-    return [] if beside is None or beside.tag == "th" else list(lines_in(beside))
+    if beside is None or row is None or beside.tag == "th":
+        return []
+    more = takewhile(lambda below: len(below) == len(row) > 1 and not text_in(below[0]), row.itersiblings())
+    return [line for value in (beside, *(below[1] for below in more)) for line in lines_in(value)]
 
 
 def _beside_link(label: Element) -> list[Line]:
@@ -111,7 +116,7 @@ def _section(label: Element, heading: str) -> list[Line]:
         ends_section = block.tag in HEADINGS and (block.tag <= heading or heading not in HEADINGS) and lines
         if (ends_section and not is_part_of_abstract(line.text)) or len(lines) > 200:
             break
-        if lines and (field := split_label(line.text)[0]) and field not in ("summary", "description"):
+        if split_label(line.text)[0] not in ("", "summary", "description", "" if lines else "abstract"):
             break
         if text := line.text.lstrip(":：.—– "):
             lines.append(line._replace(text=text))

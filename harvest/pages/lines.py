@@ -15,7 +15,7 @@ BLOCKS = HEADINGS | frozenset(
     hr legend li main nav ol p pre section summary table tbody td th tr ul abstracttext""".split()  # noqa: SIM905
 )
 _UNSEEN = re.compile(
-    r"sr-only|visually-?hidden|screen-reader-text|off-?screen|mathjax_preview|mjx_assistive|katex-html"
+    r"sr-only|visually-?hidden|screen-reader-text|off-?screen|element-invisible|mathjax_preview|mjx_assistive|katex-html"
 )
 
 
@@ -61,6 +61,8 @@ def pieces_in(element: Element, skip: Callable[[Element], bool] = is_unseen) -> 
         if event == "end":
             if node.tail and node is not element:
                 yield node.tail, node.getparent()
+            elif node.tag == "a" and (following := node.getnext()) is not None and following.tag == "a":
+                yield " ", node  # links in a row are set apart by style
         elif skip(node):
             walk.skip_subtree()
         elif node.text:

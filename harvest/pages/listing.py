@@ -15,11 +15,12 @@ from harvest.xml import Element
 
 _FURNITURE = re.compile(r"\b(?:facets?|filters?|sidebar|menu|navbar|breadcrumbs?|footer|pagination|pager|cookie\w*)\b")
 _NO_PAPER = re.compile(
-    r"\.(?:pdf|ps|zip|bib|ris|xml|rss|jpe?g|png|docx?|pptx?|mp4)(?:$|\?)|log-?in|sign-?in|[/?&](?:authors?|profile|pid)\b",
+    r"\.(?:pdf|ps|zip|bib|ris|xml|rss|jpe?g|png|docx?|pptx?|mp4)(?:$|\?)|log-?in|sign-?in|[/?&](?:authors?|profile)\b"
+    r"|/pid/|(?:search|results)(?:\.\w+)?/?\?|/(?:proceedings|toc|journal)/10\.|/toc/",
     re.IGNORECASE,
 )
 _PAPER_PATH = re.compile(
-    r"/(?:doi|articles?|abs|handle|records?|content|papers?|publications?|document|items?)\b", re.I
+    r"/(?:doi|articles?|abs|handle|records?|content|papers?|publications?|document|citation|view|items?)\b", re.I
 )
 _DETAILS = re.compile(r"\W*(?:abs|(?:view |show )?(?:abstract|details?|record|article|paper))\W*|arxiv:\S+", re.I)
 _NEXT = re.compile(
@@ -57,7 +58,10 @@ def result_links(page: Page) -> list[Element]:
 
 
 def _may_lead_to_paper(href: str) -> bool:
-    return bool(href) and not href.startswith(("#", "javascript:", "mailto:")) and not _NO_PAPER.search(href)
+    is_same_search = href.startswith("?") and href.count("&") > 1
+    return bool(href) and not (
+        href.startswith(("#", "javascript:", "mailto:")) or is_same_search or _NO_PAPER.search(href)
+    )
 
 
 def _is_furniture(link: Element) -> bool:
@@ -75,7 +79,7 @@ def _title_links(links: list[tuple[Element, str]]) -> list[Element]:
     """Results are marked up alike. Of the groups of such links, the one that reads most like titles."""
     groups: defaultdict[tuple[object, ...], dict[Element, str]] = defaultdict(dict)
     for link, text in links:
-        if text:
+        if text and not text.startswith(("http://", "https://", "10.")):
             groups[_markup(link), _shape(link.get("href", ""))][link] = text
     scores = {key: _score(group) for key, group in groups.items()}
     best = max(scores, key=scores.__getitem__, default=None)
@@ -116,7 +120,13 @@ def _score(group: dict[Element, str]) -> float:
     ):
         return 0
     shortest = 2 if is_marked or is_paper_path else 20
-    return sum(min(len(text), 80) for text in texts if len(text) >= shortest) * (1 + 2 * is_marked + 2 * is_paper_path)
+    weight = (
+        1
+        + 2 * is_marked
+        + 2 * is_paper_path
+        + 2 * bool(first.xpath("ancestor::*[self::h2|self::h3|self::h4|self::h5]"))
+    )
+    return sum(min(len(text), 80) for text in texts if len(text) >= shortest) * weight
 
 
 def _next_links(page: Page) -> list[Element]:

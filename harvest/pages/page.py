@@ -19,6 +19,7 @@ _OWN_ADDRESS = ("citation_abstract_html_url", "bepress_citation_abstract_html_ur
 _ELSEWHERE = re.compile(
     r"related|recommend|similar|(?<!p)references|ref-?list|bibliograph(?!ic)|cited-?by|citing|cookie|consent|comments"
 )
+_TELLING = re.compile(r"abstr|auth|byline|contrib|creator|title")
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
@@ -86,9 +87,9 @@ class Page:
     @cached_property
     def _marks(self) -> list[tuple[str, Element]]:
         found = []
-        for element in self.root.iter("div", "section", "p", "span", "ul", "ol", "td", "blockquote", "dd", "li", "a"):
+        for element in self.root.iter():
             if values := element.values():
                 names = " ".join(values).lower()
-                if "abst" in names or "auth" in names or "byline" in names or "title" in names:
+                if _TELLING.search(names):
                     found.append((marks(element), element))
         return found

@@ -1,10 +1,13 @@
 """Pages that are served in place of a paper."""
 
 import re
+from itertools import islice
 
-from harvest.entry import HarvestError
-from harvest.pages.lines import text_in
+from harvest.entry import Entry, HarvestError
+from harvest.pages.lines import lines_after, text_in
+from harvest.pages.listing import result_links
 from harvest.pages.page import Page
+from harvest.xml import Element
 
 
 class NotAPaperError(HarvestError):
@@ -19,8 +22,9 @@ class BotWallError(NotAPaperError):
 
 
 _WALL = re.compile(
-    r"just a moment|attention required|checking your browser|(?:re|h)?captcha(?: page| challenge)?|are you a (?:robot|human)"
-    r"|(?:verify(?:ing)?|making sure) (?:that )?you.{1,4} (?:a )?(?:human|not a .*bot)|(?:human|bot) verification"
+    r"just a moment|attention required|checking your browser|(?:re|h)?captcha(?: page| challenge)?"
+    r"|are you a (?:robot|human)|(?:human|bot) verification"
+    r"|(?:verify(?:ing)?|making sure) (?:that )?you.{1,4} (?:a )?(?:human|not a .*bot)"
     r"|pardon our interruption|client challenge|ddos-guard|security check(?:point)?|radware .*|request rejected"
     r"|access to this page has been denied|unusual traffic.*|one more step",
     re.IGNORECASE,
@@ -31,12 +35,15 @@ _LOGIN = re.compile(
     re.IGNORECASE,
 )
 _ERROR = re.compile(
-    r"(?:error|oops|sorry)(?:[:!,].*| \d+.*| page)?|(?:http )?[45]\d\d(?:\W*(?:error|not found|forbidden|page|bad|internal"
-    r"|service|too many|gateway|unauthori).*)?|(?:\w+ )?(?:not found|unavailable)|forbidden|access denied|bad gateway"
+    r"(?:error|oops|sorry)(?:[:!,].*| \d+.*| page)?|(?:http )?[45]\d\d(?:\W*(?:error|not found|forbidden|page"
+    r"|bad|internal|service|too many|gateway|unauthori).*)?|(?:\w+ )?(?:not found|unavailable)"
+    r"|forbidden|access denied|bad gateway"
     r"|(?:internal )?server error|too many requests|(?:site )?(?:under |down for )?maintenance",
     re.IGNORECASE,
 )
-_RESULTS = re.compile(r"(?:.{0,30} )?search results?\b.*|results (?:for|\(page).*|search|table of contents", re.I)
+_RESULTS = re.compile(
+    r"(?:.{0,30} )?search results?\b.*|results (?:for|\(page).*|(?:.* : )?search|table of contents", re.I
+)
 _PARTS = re.compile(r" [|»—–-] | :: ")
 
 
@@ -55,6 +62,29 @@ def refuse_stand_in(page: Page) -> None:
     refuse_wall_or_login(page)
     _refuse(page, _ERROR, "an error page")
     _refuse(page, _RESULTS, "a list of results")
+
+
+def refuse_unless_paper(entry: Entry, page: Page, heading: Element | None, *, is_labelled: bool) -> None:
+    """Without tags that say so, a page must show a title with its authors, or two other signs of a paper."""
+    signs = bool(entry.authors) + bool(entry.abstract) + bool(entry.doi or entry.pdf_url)
+    is_under_title, titles_between = _front(entry, heading)
+    if titles_between or not is_under_title:
+        results = result_links(page)
+        if len(results) > 1 and (titles_between.intersection(results) or not (is_under_title or is_labelled)):
+            raise NotAPaperError("a list of papers, not a paper: 'ontodoc harvest' walks such pages")
+    if not entry.title or (signs < 2 and not (entry.authors and (is_under_title or is_labelled))):
+        raise NotAPaperError("no paper on this page: it has no citation tags, and shows no title with its authors")
+
+
+def _front(entry: Entry, heading: Element | None) -> tuple[bool, set[Element]]:
+    """Whether the authors or the abstract come soon after the heading, and the linked titles just before them."""
+    found = [
+        text[:30] for text in (entry.abstract, *(name.text.partition(",")[0] for name in entry.authors[:1])) if text
+    ]
+    lines = [] if heading is None else list(islice(lines_after(heading), 40))
+    at = next((index for index, line in enumerate(lines) if any(text in line.text for text in found)), -1)
+    links = [link for line in lines[max(at - 3, 0) : at + 1] for link in line.element.xpath("ancestor-or-self::a")]
+    return at >= 0, {link for link in links if len(text := text_in(link)) > 12 and not any(f in text for f in found)}
 
 
 def _refuse(page: Page, pattern: re.Pattern[str], what: str) -> None:

@@ -62,7 +62,7 @@ class Rule(msgspec.Struct, forbid_unknown_fields=True):
         """From the markup, which tells names from what stands beside them."""
         found = select(page, self.page["authors"]) if "authors" in self.page else []
         lists = [names_in(element) for element in found]
-        return [name for names in lists for name in names] if all(lists) else []
+        return list({name.text: name for names in lists for name in names}.values()) if all(lists) else []
 
     def _record(self, page: Page) -> Any:
         for _, text in page.scripts if self.variable else ():

@@ -5,10 +5,12 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from harvest.entry import Entry, Name
 from harvest.fields import Synonyms
+from harvest.pages.lines import text_in
 from harvest.pages.page import Page, squeeze
 from harvest.text import plain
 
@@ -23,27 +25,33 @@ _OBJECT_START = re.compile(r"""(?:^|[=(,:])\s*(?=[{\[]\s*[{"])""")
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def linked_data(page: Page) -> Entry:
-    """The work that the page's schema.org data describes."""
+def linked_data(page: Page, title: str) -> Entry:
+    """The work that the page's schema.org data describes, unless that is about the site."""
     for kind, text in page.scripts:
         if "ld+json" in kind:
             for node in _nodes(next(objects_in(text), None)):
-                if _WORK.search(str(node.get("@type"))) and (entry := _entry(node)).title:
+                if _WORK.search(str(node.get("@type"))) and _is_about_page(entry := _entry(node), page, title):
                     return entry
     return Entry()
 
 
 def embedded_record(page: Page, title: str) -> Entry:
     """An object with authors whose title is the page's."""
-    known = squeeze(f"{title} {page.window_title} {page.first('og:title')}")
     for kind, text in page.scripts:
         if '"author' in text and "ld+json" not in kind:
             for node in (node for value in objects_in(text) for node in _nodes(value)):
                 if "authors" in node or "author" in node:
                     entry = _entry(node)
-                    if entry.authors and len(entry.title) > 8 and squeeze(entry.title)[:40] in known:
+                    if entry.authors and len(entry.title) > 8 and _is_about_page(entry, page, title):
                         return entry
     return Entry()
+
+
+def _is_about_page(entry: Entry, page: Page, title: str) -> bool:
+    headings = (text_in(heading) for heading in page.root.iter("h1"))
+    names = chain((title, page.window_title, page.first("og:title")), headings)
+    is_bare = not (title or page.window_title)
+    return bool(entry.title) and (is_bare or any(squeeze(entry.title)[:30] in squeeze(name) for name in names))
 
 
 def objects_in(script: str) -> Iterator[Any]:

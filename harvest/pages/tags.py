@@ -75,7 +75,7 @@ def once(authors: list[Name]) -> list[Name]:
     size = next((n for n in range(1, len(texts)) if texts[:n] * (len(texts) // n) == texts), len(texts))
     for author in authors[:size]:
         author.is_list = ";" in author.text or (
-            size == 1 and bool(re.search(r",.*,| and |\w \w+, \w+ \w", author.text))
+            size == 1 and bool(re.search(r",.*\w.*,.*\w| and |\w \w+, \w+ \w+$", author.text))
         )
     return authors[:size]
 
@@ -93,5 +93,5 @@ def dublin_core_tags(page: Page) -> Entry:
         and (value := cell.getnext()) is not None
     ]
     entry = entry_from(dict.fromkeys(statements))
-    entry.authors = once(entry.authors)
+    entry.authors = once([Name(name.text) for name in entry.authors])  # here a last comma is only the byline's
     return entry

@@ -1,20 +1,34 @@
 """The title, DOI and PDF link of a page, as a reader would find them."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
-from harvest.pages.labels import Labels
-from harvest.pages.lines import HEADINGS, lines_after, text_in
+from harvest.pages.byline import authors_under, labelled_authors
+from harvest.pages.labels import Labels, split_label
+from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, text_in
 from harvest.pages.page import Page, squeeze
 from harvest.text import split_keywords
 from harvest.xml import Element
 
-DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:/|%2[fF])[^\s\"]+")
-_DOI_IN_ADDRESS = re.compile(r"/doi/(?:\w+/)?(10\.\d{4,9}/[^?#]+?)(?:/(?:abstract|full|summary|pdf))?(?:$|[?#;])")
+DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:/|%2[fF])[!#-~\u200b]+")
+_DOI_IN_ADDRESS = re.compile(
+    r"/(?:doi|article|chapter)/(?:\w+/)?(10\.\d{4,9}/[^?#]+?)(?:/(?:abstract|full|summary|pdf))?(?:$|[?#;])"
+)
 _SITE_SEPARATOR = re.compile(r" (?:[|»—–-]|::) |\| ?")
+_CATALOGUED = re.compile(r" / (?:by|von|par|por|di) .*| \((?:19|20)\d\d\)$")
 _END_OF_FRONT = re.compile(r"(?:\d\.? ?)?(?:references?|bibliography|introduction|literature cited|cited by)\W*", re.I)
 _PDF_LINK = re.compile(r"\.pdf(?:$|[?;])|/pdf/|[?&]type=pdf", re.IGNORECASE)
 _NOT_THE_PAPER = re.compile(r"suppl|appendix|slides|poster|guide|licen[sc]e|policy|flyer|front-?matter", re.IGNORECASE)
+
+
+def labelled_title(page: Page, labels: Labels) -> str:
+    """Search forms and sort menus say "Title" too, so the window's title or labelled authors must bear it out."""
+    for lines in labels.values("title"):
+        title = _CATALOGUED.sub("", lines[0].text)
+        if " " in title and (squeeze(title)[:20] in squeeze(page.window_title) or labelled_authors(labels)):
+            return title
+    return ""
 
 
 def find_heading(page: Page, title: str) -> Element | None:
@@ -24,11 +38,13 @@ def find_heading(page: Page, title: str) -> Element | None:
     best, best_score = None, 0.0
     for element in _possible_titles(page, thorough=not title):
         text = squeeze(text_in(element))
-        if wanted and text.startswith(wanted):
+        if wanted and wanted in text[: len(wanted) + 20]:
             return element
         if not wanted and 3 < len(text) < 400:
             shared = max((len(text) if text in name else _shared_start(text, name) for name in names), default=0)
-            score = shared * {"h1": 1.5, "h2": 1.2, "h3": 1.1}.get(element.tag, 1)
+            shared *= shared * 6 > min(map(len, names), default=0)  # a few words of a long query are no title
+            score = shared * shared / len(text) * {"h1": 1.5, "h2": 1.2, "h3": 1.1}.get(element.tag, 1)
+            score *= 2 if shared > 15 and authors_under(element, within=1) else 1
             if score > best_score and (shared > 15 or element.tag == "h1") and not _is_site_name(page, text, element):
                 best, best_score = element, score
     return best if best is not None or wanted else _first_heading(page)
@@ -58,8 +74,10 @@ def _first_heading(page: Page) -> Element | None:
     return next(iter(long), None)
 
 
-def window_title(page: Page) -> str:
-    """The longest part of "Title | Site"."""
+def shown_title(page: Page, heading: Element | None) -> str:
+    """The heading, or else the longest part of the window's "Title | Site"."""
+    if heading is not None:
+        return _CATALOGUED.sub("", split_label(text_in(heading))[1])
     return max(_SITE_SEPARATOR.split(page.first("og:title") or page.window_title), key=len).strip()
 
 
@@ -67,17 +85,28 @@ def find_doi(page: Page, labels: Labels, heading: Element | None) -> str:
     """The paper's own: in the page's address, under a label, or around the title. Never from the references."""
     if match := _DOI_IN_ADDRESS.search(page.own_url) or _DOI_IN_ADDRESS.search(page.url):
         return match[1]
-    if heading is None:
-        return next((match[0] for line in labels.first("doi")[:1] if (match := DOI.search(line.text))), "")
+    labelled = {match[0] for lines in labels.values("doi") if (match := _labelled_doi(lines[0]))}
+    if len(labelled) == 1 or heading is None:
+        return labelled.pop() if len(labelled) == 1 else ""
+    near = list(islice(_dois_around(page, heading), 2))
+    is_of_volume = len(near) == 2 and near[1].startswith(near[0])  # a chapter's DOI extends its book's
+    return near[is_of_volume] if near else ""
+
+
+def _dois_around(page: Page, heading: Element) -> Iterator[str]:
     before = heading.xpath("preceding::text()[normalize-space()][position() <= 12]")
-    if match := DOI.search(" ".join(before)):
-        return match[0]
+    yield from DOI.findall(" ".join(before))[:1]
     for line in islice(lines_after(heading), 120):
-        if _END_OF_FRONT.fullmatch(line.text) and line.element.tag != "a":
-            break
+        if _END_OF_FRONT.fullmatch(line.text) and not line.element.xpath("ancestor-or-self::a|ancestor-or-self::li"):
+            return
         if len(line.text) < 300 and (match := DOI.search(line.text)) and not page.is_elsewhere(line.element):
-            return match[0]
-    return ""
+            yield match[0]
+
+
+def _labelled_doi(line: Line) -> re.Match[str] | None:
+    """A reference has "doi:" too, but after its authors and title."""
+    is_citation = len(text_in(block_of(line.element))) > 120 and block_of(line.element).tag in ("p", "li")
+    return None if is_citation else DOI.search(line.text)
 
 
 def find_keywords(labels: Labels) -> list[str]:
@@ -100,6 +129,8 @@ def find_keywords(labels: Labels) -> list[str]:
 def find_pdf(page: Page) -> str:
     for link in page.root.iter("a"):
         href = link.get("href", "")
-        if _PDF_LINK.search(href) and not _NOT_THE_PAPER.search(href + text_in(link)) and not page.is_elsewhere(link):
-            return href
+        if _PDF_LINK.search(href) or (link.text or "").strip() in ("PDF", "Download PDF"):
+            is_in_prose = len(text_in(block := block_of(link))) > 200 and block.tag in ("p", "li")
+            if not (is_in_prose or _NOT_THE_PAPER.search(href + text_in(link)) or page.is_elsewhere(link)):
+                return href
     return ""

@@ -29,7 +29,7 @@ _EMAIL = re.compile(r"<?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)>?")
 _NOISE = re.compile(
     r"""https?://\S+ | [(\[][^()\[\]]*[)\]] | \b(?:b\.\ |d\.\ |ca\.\ )?\d{4}\??-(?:\d{4})?
     | (?<!\d)\d+(?![a-z]{2}|\d)(?:,\ ?[a-z]\b)* | [*∗⋆★†‡§¶‖|#✉☯♠♣♦♥◊⊥¹²³⁰-⁹ᵃ-ᵛ]
-    | (?:^|(?<=,\ ))(?:(?:and|&|[Bb]y|Prof\.?|Professor|Dr\.?(?:-Ing\.)?|Mrs?\.?|Ms\.)\ )+ | \bet\ al\b\.?
+    | (?:^|(?<=,\ ))(?:(?:and|&|[Bb]y|Prof\.?|Professor|Dr\.?(?:-Ing\.)?|Mrs?\.?|Ms\.)\ )+ | \bet\ al\b\.? | \ and$
     | ,?\ (?:Ph\.?\ ?D|M\.?Sc|B\.?Sc|MPH|MBBS|FRCP\w*|DPhil|PharmD)\b\.?
     | ,\ (?:(?:Senior|Student|Life|Graduate|Associate)\ )*(?:Member|Fellow),?\ (?:IEEE|ACM)
     | ,\ (?:author|editor|creator)\.?$""",
@@ -106,9 +106,9 @@ def _arrange(name: str) -> tuple[str, str, str]:
         given = [word for part in others for word in part]
         while len(given) > 1 and given[-1] in _PARTICLES:
             first.insert(0, given.pop())
-        return _given(given), _recase(first), suffix
+        return _given(given, shortest=2), _recase(first), suffix
     if start := _start_of_trailing_initials(first):
-        return _given(first[start:]), _recase(first[:start]), suffix
+        return _given(first[start:], shortest=1), _recase(first[:start]), suffix
     return _recase(first) if len(first) > 1 else " ".join(first), "", suffix
 
 
@@ -133,12 +133,10 @@ def _is_particle(word: str) -> bool:
     return word in _PARTICLES or word in ("Van", "Von", "De", "Del", "Della", "Di", "Da", "La")
 
 
-def _given(words: list[str]) -> str:
-    """Given names, with run-together initials spelled out: "JA" is "J. A."."""
+def _given(words: list[str], shortest: int) -> str:
+    """Given names, with runs of initials spelled out: "JA" is "J. A."."""
     return " ".join(
-        re.sub(r"(\w)\.?", r"\1. ", word).replace(" -", "-").strip()
-        if _is_initials(word) and word.isalpha()
-        else _recase([word])
+        ". ".join(word) + "." if len(word) >= shortest and word.isalpha() and _is_initials(word) else _recase([word])
         for word in words
     )
 
@@ -180,4 +178,4 @@ def _is_one_name(first: str, second: str) -> bool:
     if any(map(_is_initials, family[1:])) or family[0].endswith("."):
         return False
     is_lone_surname = len([word for word in family if word.lower() not in _PARTICLES]) < 2
-    return is_lone_surname or len(given) == 1 or _is_initials(given[-1])
+    return is_lone_surname or len(given) == 1 or _is_initials(given[-1]) or given[-1] in _PARTICLES

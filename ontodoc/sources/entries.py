@@ -28,12 +28,6 @@ def read_claims(path: Path, *, rules: Path | None = None, links: bool = True) ->
                 yield unread_pdf(pdf, companion=claim.key)
 
 
-def is_zotero_rdf(path: Path) -> bool:
-    """Zotero's export is RDF, but needs a bibliography's reader."""
-    with path.open("rb") as stream:
-        return b"zotero.org/namespaces/export#" in stream.read(8192).replace(b"\0", b"")
-
-
 @contextmanager
 def explained() -> Iterator[None]:
     """The harvest package knows nothing of OntoDoc's errors."""
@@ -49,8 +43,7 @@ def claims_in(contents: Contents, source: str) -> Iterator[tuple[Entry, Claim]]:
     for entry in contents.entries:
         is_empty = False
         if contents.kind == "oai-pmh":
-            if not entry.deleted:
-                yield entry, oai_claim(entry, contents.endpoint or source)
+            yield entry, oai_claim(entry, contents.endpoint or source)
             continue
         record = Record(error=entry.error) if entry.error else record_of(entry)
         key = f"{contents.kind}:{source}#{_identity(entry, record)}"
@@ -65,7 +58,11 @@ def oai_claim(entry: Entry, endpoint: str) -> Claim:
     record = Record(error=entry.error) if entry.error else record_of(entry)
     place = endpoint.partition("?")[0].partition("//")[2].rstrip("/")
     return Claim(
-        key=f"oai:{place}#{entry.identifier or record.title}", method="oai-pmh", source=endpoint, record=record
+        key=f"oai:{place}#{entry.identifier or record.title}",
+        method="oai-pmh",
+        source=endpoint,
+        record=record,
+        withdrawn=entry.deleted,
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import lru_cache
+from itertools import chain
 
 from harvest.entry import Entry, Name, Term
 from ontodoc.graph.vocabulary import TERMS
@@ -10,11 +11,11 @@ from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.identifiers import find_arxiv, find_doi
 from ontodoc.normalize.names import parse_name, split_names
 from ontodoc.record import Author, Record, Subject, Value
-from ontodoc.subjects.schemes import acm_subjects, area_subject
+from ontodoc.subjects.schemes import acm_subjects
 
 # CSL item types by what BibTeX, RIS, Zotero, Web of Science and repositories call them. The first match wins.
 _KINDS = {
-    "paper-conference": r"conf|proceedings ?paper|inproceedings|cpaper|^c$",
+    "paper-conference": r"conf|proceedings.?(?:paper|article)|inproceedings|cpaper|^c$",
     "chapter": r"chap|incollection|inbook|book ?(?:section|part)",
     "thesis": r"^thes$|thesis|dissertation",
     "report": r"report|rprt|working ?paper",
@@ -26,10 +27,13 @@ _KINDS = {
     "webpage": r"^elec$|^online$|webpage",
     "patent": r"^pat(?:ent)?$",
     "manuscript": r"manuscript|unpublished|unpb",
-    "article": r"preprint",
+    "speech": r"^speech$|presentation|lecture",
+    "standard": r"^stand(?:ard)?$",
+    "article": r"preprint|posted-content",
     "article-journal": r"jour|article|^review$|^j$|ieee magazines",
     "book": r"book|monograph|^proceedings$|^b$",
 }
+_CODED = re.compile(r"(?:ACM: ?)?[A-K]\.(?:\d|m\b|: )")  # "H.3.3", with or without its label
 _PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
 _PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "publisher", "language", "license", "pdf_url")
 
@@ -37,7 +41,7 @@ _PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "publisher", "
 def record_of(entry: Entry) -> Record:
     date = parse_date(entry.date)
     url = f"https:{entry.url}" if entry.url.startswith("//") else entry.url
-    coded = {word: subject for word in entry.keywords if len(word) < 9 and (subject := area_subject(word))}
+    coded = {word: found for word in entry.keywords if _CODED.match(word) and (found := _most_specific([word]))}
     return Record(
         **{field: getattr(entry, field) or None for field in _PLAIN_FIELDS},
         authors=[author for name in entry.authors for author in _authors(name)],
@@ -49,7 +53,7 @@ def record_of(entry: Entry) -> Record:
         pages=_pages(entry.pages),
         kind=_kind(entry.kind),
         url=url or None,
-        subjects=[*coded.values(), *_most_specific(entry.classification)],
+        subjects=[*chain(*coded.values()), *_most_specific(entry.classification)],
         terms=_terms(entry.terms),
     )
 

@@ -1,0 +1,53 @@
+"""DSpace's CSV for batch metadata import."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from ontodoc.export.citation import catalogue_name, given_subjects, kind_word
+from ontodoc.graph.vocabulary import TERMS
+from ontodoc.normalize.languages import language_tag
+from ontodoc.record import Paper, Record
+
+_FORMULA = re.compile(r"^(?='*[=+\-@])")
+
+
+def write(papers: Iterable[Paper], out: BinaryIO) -> None:
+    """The id "+" asks DSpace for a new item. The collection is for the repository's manager to fill in."""
+    rows = csv.writer(codecs.getwriter("utf-8")(out))
+    rows.writerow(["id", "collection", *_columns(Record())])
+    for paper in papers:
+        cells = ("||".join(_one_value(text) for text in texts if text) for texts in _columns(paper.record).values())
+        rows.writerow(["+", "", *(_FORMULA.sub("'", cell) for cell in cells)])
+
+
+def _one_value(text: str) -> str:
+    """DSpace cannot escape its separator. The zero-width space between the bars is dropped when OntoDoc reads it."""
+    return re.sub(r"\|(?=\||$)|^(?=\|)", "\\g<0>\u200b", text)
+
+
+def _columns(record: Record) -> dict[str, list[str | None]]:
+    first_page, _, last_page = (record.pages or "").partition("-")
+    return {
+        "dc.title": [record.title],
+        "dc.contributor.author": list(map(catalogue_name, record.authors)),
+        "dc.description.abstract": [record.abstract],
+        "dc.subject": list(record.keywords),
+        "dc.subject.classification": list(given_subjects(record)),
+        "dc.date.issued": [record.date],
+        "dc.publisher": [record.publisher],
+        "dc.type": [kind_word(record)],
+        "dc.language.iso": [record.language and language_tag(record.language)],
+        "dc.rights.uri": [record.license],
+        "dc.identifier.doi": [record.doi],
+        "dc.identifier.uri": [record.url],
+        "dc.source.uri": [record.pdf_url],
+        "dc.identifier.other": [record.arxiv and f"arXiv:{record.arxiv}"],
+        "dc.relation.ispartof": [record.venue],
+        "oaire.citation.volume": [record.volume],
+        "oaire.citation.issue": [record.issue],
+        "oaire.citation.startPage": [first_page],
+        "oaire.citation.endPage": [last_page],
+    } | {f"dcterms.{term}": [value.text or value.iri for value in record.terms.get(term, [])] for term in TERMS}

@@ -1,0 +1,32 @@
+import pytest
+
+from harvest.web import Fetcher
+from tests.harvest.servers import serving
+
+
+@pytest.fixture
+def site():
+    with serving() as served:
+        yield served
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that fetchers would have waited before trying again."""
+    asked = []
+    monkeypatch.setattr(Fetcher, "sleep", staticmethod(asked.append))
+    return asked
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Saves a file, and gives the records that are read from it."""
+    from ontodoc.normalize.records import normalize
+    from ontodoc.sources.entries import read_claims
+
+    def records(name, content, **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return [normalize(claim.record, detect=False) for claim in read_claims(path, **options)]
+
+    return records
