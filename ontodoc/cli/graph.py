@@ -61,32 +61,31 @@ def query(
     from ontodoc.graph.stored import find_query
 
     if source is None:
-        return _list_queries()
-    asked = _query_in(source)
-    found = find_query(asked)
+        _list_queries()
+        return
+    found = find_query(asked := _query_in(source))
     if show:
-        return click.echo(found.text, nl=False)
-    library, out = open_library(folder), sys.stdout.buffer
+        click.echo(found.text, nl=False)
+        return
+    library, rows = open_library(folder), None
     library.update_graph(progress=_bar)
-    if timeout:
-        _, body = library.query_document(
-            asked,
-            params,
-            format="json" if format_ == "table" else format_,
-            timeout=timeout,
-            max_bytes=1 << 30,
-            allow_network=allow_network,
-        )
-        return _print_table(from_json(body)) if format_ == "table" else click.echo(body, nl=False)
     with _interruptible():
-        if format_ != "table":
-            return library.write_query(asked, params, out, format=format_, allow_network=allow_network)
-        answer = library.query(asked, params, allow_network=allow_network)
-    _print_table(answer)
+        if timeout:
+            wanted = "json" if format_ == "table" else format_
+            _, body = library.query_document(
+                asked, params, format=wanted, timeout=timeout, max_bytes=1 << 30, allow_network=allow_network
+            )
+            if format_ == "table":
+                rows = _print_table(from_json(body))
+            else:
+                click.echo(body, nl=False)
+        elif format_ == "table":
+            rows = _print_table(library.query(asked, params, allow_network=allow_network))
+        else:
+            library.write_query(asked, params, sys.stdout.buffer, format=format_, allow_network=allow_network)
     limit = next((parameter.default for parameter in found.parameters if parameter.name == "limit"), None)
-    if not isinstance(answer, bool) and "limit" not in params and limit == str(len(answer)):
-        say(f"These are the first {limit} rows; --param limit=N gives more.")
-    return None
+    if limit and limit.isdigit() and "limit" not in params and rows in (None, int(limit)):
+        say(f"At most {limit} rows are given; --param limit=all gives the rest.")
 
 
 @main.command()
@@ -220,19 +219,21 @@ def _list_queries() -> None:
             click.echo(f"{'':{width}}  {parameter.name}: {parameter.help}{default}")
 
 
-def _print_table(answer: "Rows | bool") -> None:
-    """In a terminal, the widest columns give way until the table fits."""
+def _print_table(answer: "Rows | bool") -> int:
+    """Returns the number of rows. In a terminal, the widest columns give way until the table fits."""
     if isinstance(answer, bool):
-        return click.echo(str(answer).lower())
+        click.echo(str(answer).lower())
+        return 1
     rows = [answer.columns, *([_cell(value) for value in row.values()] for row in answer)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     while room and sum(widths) + 2 * len(widths) > room and max(widths) > 14:
         widths[widths.index(max(widths))] -= 1
     rows.insert(1, ["-" * width for width in widths])
-    for row in rows:
-        click.echo("  ".join(map(_fit, row, widths)).rstrip())
-    return None if answer else say("No rows.")
+    click.echo("\n".join("  ".join(map(_fit, row, widths)).rstrip() for row in rows))
+    if not answer:
+        say("No rows.")
+    return len(answer)
 
 
 def _cell(value: Any) -> str:

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from pyoxigraph import RdfFormat, parse, serialize
 
+from ontodoc.export import jsonld
 from ontodoc.graph.contents import chunks, descriptions, lines
 from ontodoc.graph.inference import above, with_entailments
 from ontodoc.graph.ontology import ontology_lines
@@ -21,7 +22,7 @@ from ontodoc.record import Paper
 
 _CHUNK = 1 << 20
 _SHIPPED_NODE = re.compile(rf" (<(?:{'|'.join(map(re.escape, SHIPPED))})[^>]*>) \.\n")
-_DECLARATION = re.compile(rb'@prefix \w+: <[^>]*>|xmlns:\w+="[^"]*"|"\w+":"http[^"]*"')
+_DECLARATION = re.compile(rb'@prefix \w+: <[^>]*>|xmlns:\w+="[^"]*"')
 _LINKED_IRI = re.compile(r"<([^>\s]*)> \.$", re.MULTILINE)
 _INDIVIDUAL = re.compile(rf"^(<[^>]*> {re.escape(A)}) <{re.escape(OD)}\w+> \.\n", re.MULTILINE)
 
@@ -43,8 +44,11 @@ def write(texts: Iterable[str], name: str, out: BinaryIO) -> None:
     if name == "rdfxml":  # OWL tools list only the individuals that are declared
         pieces = (_INDIVIDUAL.sub(_declare, piece) for piece in pieces)
     quads = chain.from_iterable(parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
-    serialize(quads, _SteadyHeader(out), RDF_FORMATS[name], prefixes=PREFIXES)
-    out.write(b"\n")
+    if name == "jsonld":
+        jsonld.write(quads, out)
+    else:
+        serialize(quads, _SteadyHeader(out), RDF_FORMATS[name], prefixes=PREFIXES)
+        out.write(b"\n")
 
 
 class _SteadyHeader(io.BytesIO):

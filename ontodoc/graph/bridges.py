@@ -22,10 +22,12 @@ _KNOWN_TYPES = "string|integer|decimal|double|float|boolean"
 _NOT_FOR_REASONER = re.compile(rf'"\^\^<(?!{XSD}(?:{_KNOWN_TYPES})>)[^>]*> \.$|^<[^>]*> <{OWL}imports> ')
 
 
-class Date(str):
-    """A year or a month, which owlready2 has no type for."""
+class Year(str):
+    """An xsd:gYear, which owlready2 has no type for."""
 
-    __slots__ = ()
+
+class YearMonth(str):
+    """Likewise an xsd:gYearMonth."""
 
 
 def to_rdflib(texts: Iterable[str]) -> "rdflib.Graph":
@@ -42,11 +44,11 @@ def to_rdflib(texts: Iterable[str]) -> "rdflib.Graph":
 def to_owlready(rdfxml: bytes) -> Any:
     import owlready2
 
+    owlready2.declare_datatype(Year, f"{XSD}gYear", Year, str)
+    owlready2.declare_datatype(YearMonth, f"{XSD}gYearMonth", YearMonth, str)
     world = owlready2.World()
     rdfxml = re.sub(rb"<owl:imports [^>]*/>", b"", rdfxml)
     ontology = world.get_ontology(OD).load(only_local=True, fileobj=io.BytesIO(rdfxml), format="rdfxml")
-    for datatype in ("gYear", "gYearMonth"):
-        owlready2.declare_datatype(type(datatype, (Date,), {}), XSD + datatype, Date, str)
     with ontology:
         world[f"{FOAF}name"].python_name = "foaf_name"  # in owlready2, `name` is the end of an entity's IRI
     return ontology

@@ -14,14 +14,17 @@ from pathlib import Path
 
 import portalocker
 import pyoxigraph
+from msgspec import DecodeError, msgpack
 from portalocker import LockFlags
 
 from ontodoc.errors import LibraryError
 from ontodoc.graph.store import Answer, answer_of
 from ontodoc.graph.sync import Progress, can_catch_up, catch_up, fill, graph_version
+from ontodoc.graph.tallies import Tally, tally_again, tally_all
 from ontodoc.ledger import Ledger
 
 _BULK = 1 << 21  # characters from which the bulk loader is the quicker one
+_TALLIES = "tallies"
 _HELD = "held"  # a file in each generation, on which its readers keep a shared lock
 
 
@@ -50,7 +53,8 @@ class Generation(EmbeddedStore):
         portalocker.lock(held, LockFlags.SHARED)
         try:
             super().__init__(pyoxigraph.Store.read_only(str(path)))
-        except RuntimeError as error:  # how Oxigraph reports damaged files
+            self.tallies = msgpack.decode((path / _TALLIES).read_bytes(), type=dict[str, Tally])
+        except (RuntimeError, DecodeError) as error:  # damaged files
             raise OSError(str(error)) from error
 
     def __reduce__(self) -> tuple[object, tuple[Path]]:
@@ -75,7 +79,7 @@ def current(folder: Path, ledger: Ledger, progress: Progress | None = None, *, r
     """A generation that holds every write that had finished when this was called."""
     wanted, version = ledger.sequence, graph_version(ledger)
     with locked(folder / "lock"), ledger.snapshot():
-        found = [(int(path.name.split("-")[1]), path) for path in folder.glob(f"{version}-*")]
+        found = [(_sequence(path), path) for path in folder.glob(f"{version}-*")]
         sequence, path = max((pair for pair in found if pair[0] <= ledger.sequence), default=(0, None))
         newest = None
         if path and not rebuild:
@@ -86,6 +90,10 @@ def current(folder: Path, ledger: Ledger, progress: Progress | None = None, *, r
         newest = _next(folder, ledger, newest if newest and can_catch_up(ledger, sequence) else None, progress)
         _sweep(folder, newest.path)
         return newest
+
+
+def _sequence(generation: Path) -> int:
+    return int(generation.name.split("-")[1])
 
 
 def _next(folder: Path, ledger: Ledger, last: Generation | None, progress: Progress | None) -> Generation:
@@ -106,12 +114,15 @@ def _write(draft: Path, ledger: Ledger, last: Generation | None, progress: Progr
         last.store.backup(draft)
     writer = EmbeddedStore(pyoxigraph.Store(draft))
     if last:
-        catch_up(writer, ledger, int(last.path.name.split("-")[1]))
+        changed = catch_up(writer, ledger, _sequence(last.path))
+        tallies = tally_again(last.tallies, last, writer, changed)
     else:
         fill(writer, ledger, progress)
-    writer.store.flush()
-    if not last:
+        writer.store.flush()
         writer.store.optimize()
+        tallies = tally_all(writer)
+    (draft / _TALLIES).write_bytes(msgpack.encode(tallies))
+    writer.store.flush()
 
 
 def _sweep(folder: Path, keep: Path) -> None:

@@ -142,12 +142,11 @@ class ForeignReader(ValueReader):
 
     def _add_identifiers(self, record: Record) -> None:
         node = self.node
-        own = [] if self.nodes.is_blank(node.iri) else [node.iri]
-        names = [*node.texts("od:doi", "bibo:doi", "prism:doi"), *own]
-        names += [self._identifier(fact) for fact in node.peek(*_IDENTIFIERS, "owl:sameAs")]
+        given = [self._identifier(fact) for fact in node.peek(*_IDENTIFIERS, "owl:sameAs")]
+        names = [*node.texts("od:doi", "bibo:doi", "prism:doi"), node.iri, *given]
         record.doi = _first(map(find_doi, names))
         record.arxiv = _first(find_arxiv(name) for name in names if "arxiv" in name.lower())
-        urls = [fact.value for fact in node.take("od:url", "schema:url", "bibo:uri")] + names[len(own) :]
+        urls = [fact.value for fact in node.take("od:url", "schema:url", "bibo:uri")] + given
         record.url = _first(url for url in urls if re.match(r"https?://(?!(dx\.)?doi\.org/)", url))
 
     def _identifier(self, fact: Fact) -> str:

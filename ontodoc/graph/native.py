@@ -35,14 +35,11 @@ class NativeReader(ValueReader):
         self._organizations: dict[str, Agent] = {}
         byline = self._byline()
         record = self._record([author for author, _ in byline])
-        sources = self._sources()
-        if record.date == str(record.year) and not any("date" in source.fields for source in sources):
-            record.date = None  # the graph states a bare year as the date too
         return Paper(
             id=node.iri.rpartition("/")[2],
             iri=node.iri,
             record=record,
-            sources=sources,
+            sources=self._sources(),
             creators=[agent for _, agent in byline if agent] if all(agent for _, agent in byline) else [],
             organizations=self._organizations,
             aliases=[fact.value for fact in node.take("owl:sameAs", where=is_link)],

@@ -96,6 +96,8 @@ class Binder:
 
 
 def _number(parameter: Parameter, text: str) -> str:
+    if parameter.name == "limit" and text.lower() == "all":
+        return str(2**31 - 1)
     if not re.fullmatch(r"\d{1,15}" if parameter.type == "integer" else r"-?\d{0,15}\.?\d{1,15}", text, re.ASCII):
         kind = "a whole number" if parameter.type == "integer" else "a number"
         raise InputError(f"the parameter '{parameter.name}' must be {kind}, not '{text}'")

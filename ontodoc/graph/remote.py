@@ -80,6 +80,8 @@ class RemoteStore:
             raise LibraryError(
                 f"{self.query_url} sent a broken answer, ending '{response.text[-80:].strip()}'"
             ) from None
+        if isinstance(answer, Solutions) and answer.columns == ["__ASK_RETVAL"]:  # Virtuoso 7's answer to an ASK
+            answer = bool(answer.rows)
         return answer, "X-SPARQL-MaxRows" in response.headers
 
     def _post(self, url: str, form: dict[str, str], accept: str) -> httpx.Response:

@@ -44,7 +44,7 @@ def bind(text: str, terms: Mapping[str, str]) -> str:
             if clause == "SELECT" and not brackets:
                 term = f"({term} AS ?{name}{'_' * braces})"
             elif clause == "BY" and not brackets:
-                term = f"({term})"
+                term = f"STR({term})"  # a bare number would be a column to Virtuoso
             pieces += text[end : token.start()], f" {term} "
             end = token.end()
         previous = [previous[1], word]

@@ -40,13 +40,13 @@ def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None
         store.add(chunk)
 
 
-def catch_up(store: Store, ledger: Ledger, since: int) -> None:
-    """Every node that may have changed is forgotten, then stated again from the ledger."""
-    update = _Update(store, ledger)
-    for numbers in _batches(ledger.changed_since(since)):
-        update.replace_papers(numbers)
-    for iris in _batches(ledger.statements_changed_since(since)):
+def catch_up(store: Store, ledger: Ledger, since: int) -> list[str]:
+    """Forget every node that may have changed, and state it again. Returns the IRIs of the papers and subjects."""
+    update, subjects = _Update(store, ledger), ledger.statements_changed_since(since)
+    papers = [iri for numbers in _batches(ledger.changed_since(since)) for iri in update.replace_papers(numbers)]
+    for iris in _batches(subjects):
         update.replace_statements(iris)
+    return papers + subjects
 
 
 class _Update:
@@ -56,7 +56,7 @@ class _Update:
         self._store, self._ledger, self._base = store, ledger, ledger.base
         self._containers = f"<{self._base}venue/"
 
-    def replace_papers(self, numbers: Sequence[int]) -> None:
+    def replace_papers(self, numbers: Sequence[int]) -> list[str]:
         papers = list(self._ledger.papers(numbers))
         nodes = [f"<{paper.iri}>" for paper in papers]
         parts, named = self._reached_from(nodes)
@@ -68,6 +68,7 @@ class _Update:
             self._store.delete(link, f"{_values('?paper', nodes)} {link} {is_container}")
         self._restate([*nodes, *parts, *shared], [*(description.own for description in fresh), *shared.values()])
         self._restate([node for node in named - shared.keys() if self._is_orphan(node)], [])
+        return [paper.iri for paper in papers]
 
     def replace_statements(self, iris: Sequence[str]) -> None:
         """What a paper's record says of these nodes is forgotten with them, so that paper is stated again."""

@@ -117,10 +117,12 @@ class Description:
         od_class = "Organization" if agent.is_organization else "Person"
         return self._share(f"<{agent.iri}>", od_class, literal(agent.name), *more)
 
+    def _organization(self, printed: str) -> str:
+        agent = self._paper.organizations.get(printed)
+        return self._agent(agent) if agent else self._named("Organization", printed)
+
     def _named(self, od_class: str, text: str, language: str | None = None) -> str:
         """The individual that is known only by this name."""
-        if od_class == "Organization" and (agent := self._paper.organizations.get(text)):
-            return self._agent(agent)
         name = literal(text, language)
         return self._share(f"<{self._base}{od_class.lower()}/{digest(name)}>", od_class, name)
 
@@ -139,7 +141,7 @@ class Description:
         if record.language and (language := shipped_individual(TERMS["language"], record.language)):
             facts.append(f"<{DCTERMS}language> <{language}>")
         if record.publisher:
-            facts.append(f"<{DCTERMS}publisher> {self._named('Organization', record.publisher)}")
+            facts.append(f"<{DCTERMS}publisher> {self._organization(record.publisher)}")
         facts += [f"<{DCTERMS}identifier> {literal(text)}" for text in identifiers(record)]
         facts += [f"<{OD}keyword> {literal(keyword)}" for keyword in record.keywords]
         facts += [f"{SAME_AS} <{alias}>" for alias in self._paper.aliases]
@@ -159,7 +161,7 @@ class Description:
             if author.orcid:
                 facts.append(f"<{OD}printedOrcid> {literal(author.orcid)}")
             if names := author.affiliations:
-                facts += {f"<{OD}affiliation> {self._named('Organization', name)}": 0 for name in names}
+                facts += {f"<{OD}affiliation> {self._organization(name)}": 0 for name in names}
                 facts += {f"<{OD}printedAffiliation> {literal(name)}": 0 for name in names}
             self._facts.append(f"<{DCTERMS}creator> {agent}")
             self._part(f"{OD}authorship", f"author-{position}", facts)

@@ -80,7 +80,7 @@ class _Shapes:
         if self._count(shape, "maxCount"):
             counted = f"SELECT ?focus {{ {path} }} GROUP BY ?focus HAVING (COUNT(*) > 1)"
             return f"{{ {counted} }} FILTER({is_target})"
-        return f"{path} FILTER(IF({self._holds(shape)}, false, {is_target}))"
+        return f"{path} FILTER(!{self._holds(shape)}) FILTER({is_target})"
 
     def _count(self, shape: dict[str, list[Any]], name: str) -> bool:
         if name in shape and (shape[name][0].value != "1" or shape.keys() - {"path", "message", "severity", name}):

@@ -3,6 +3,7 @@
 from ontodoc.graph.nodes import Node, Nodes, is_link
 from ontodoc.graph.ontology import ontology_classes
 from ontodoc.graph.parsing import Fact
+from ontodoc.graph.terms import digest, literal
 from ontodoc.graph.triples import DEFAULTS, SHIPPED
 from ontodoc.graph.vocabulary import AREA, TERMS
 from ontodoc.normalize.languages import language_code
@@ -44,7 +45,8 @@ class ValueReader:
         if iri.startswith(SHIPPED) or "od:Document" in target.types:
             return Value(iri=iri)
         name = self.name(target)
-        return name if name.text and self.is_anonymous(target) else Value(name.text, name.language, iri)
+        is_only_a_name = self.nodes.is_blank(iri) or iri.endswith(digest(literal(name.text or "", name.language)))
+        return name if name.text and is_only_a_name else Value(name.text, name.language, iri)
 
     def name(self, target: Node) -> Value:
         """A node with an IRI of its own keeps its description, unless OntoDoc wrote that."""
@@ -57,11 +59,6 @@ class ValueReader:
         else:
             names = target.peek(*NAMES)
         return next((text_value(fact) for fact in names if not is_link(fact)), Value())
-
-    def is_anonymous(self, target: Node) -> bool:
-        """Whether the node stands for a name and nothing more, so that its IRI need not be kept."""
-        kind = target.iri.rsplit("/", 2)[-2:][0]
-        return self.nodes.is_blank(target.iri) or f"od:{kind.capitalize()}" in target.types
 
     def subject(self, value: Value) -> Subject:
         area = area_subject(value.iri.removeprefix(AREA)) if value.iri and value.iri.startswith(AREA) else None

@@ -95,7 +95,7 @@ class Exporting(Querying):
         numbers: list[int | None] = [self._number(paper) for paper in papers or ()]
         if query is not None:
             found = find_query(query)  # a stored query's default limit suits a screen, not an export
-            unlimited = {parameter.name: 10**9 for parameter in found.parameters if parameter.name == "limit"}
+            unlimited = {parameter.name: "all" for parameter in found.parameters if parameter.name == "limit"}
             with self._answering(query, {**unlimited, **(params or {})}) as answer:
                 numbers += map(self.ledger.by_iri, iris_in(answer))
         return [number for number in dict.fromkeys(numbers) if number is not None]

@@ -136,7 +136,11 @@ class Querying(LibraryCore):
         from ontodoc.graph import sparql
         from ontodoc.graph.parameters import Binder
         from ontodoc.graph.stored import find_query
+        from ontodoc.graph.tallies import ready_query
 
         found = find_query(query)
         sparql.check_size(found.text)
-        return sparql.with_prefixes(sparql.bind(found.text, Binder(self.ledger, store).terms(found, params or {})))
+        terms = Binder(self.ledger, store).terms(found, params or {})
+        is_stored = found is self.stored_queries().get(found.name)
+        ready = ready_query(getattr(store, "tallies", {}), found.name, terms) if is_stored else None
+        return sparql.with_prefixes(ready or sparql.bind(found.text, terms))

@@ -1,0 +1,46 @@
+"""JSON-LD with prefixed keys and one node on each line. Oxigraph's own is expanded, and all on one line."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, BinaryIO
+
+from msgspec import json
+from pyoxigraph import Literal, NamedNode, Quad
+
+from ontodoc.graph.vocabulary import PREFIXES, RDF, XSD
+
+_TYPE = f"{RDF}type"
+
+
+def write(quads: Iterable[Quad], out: BinaryIO) -> None:
+    out.write(b'{"@context":%s,"@graph":[' % json.encode(PREFIXES))
+    separator = b"\n"
+    for subject, run in groupby(quads, attrgetter("subject")):
+        values: dict[str, list[Any]] = {"@type": []}
+        for quad in run:
+            predicate, value = quad.predicate.value, quad.object
+            if predicate == _TYPE and isinstance(value, NamedNode):
+                values["@type"].append(_compact(value.value))
+            else:
+                values.setdefault(_compact(predicate), []).append(_value(value))
+        node = {key: found if found[1:] else found[0] for key, found in values.items() if found}
+        out.write(separator + json.encode({"@id": subject.value, **node}))
+        separator = b",\n"
+    out.write(b"\n]}\n")
+
+
+@lru_cache(4096)
+def _compact(iri: str) -> str:
+    names = (f"{prefix}:{iri[len(start) :]}" for prefix, start in PREFIXES.items() if iri.startswith(start))
+    return next(names, iri)
+
+
+def _value(term: Any) -> Any:
+    if not isinstance(term, Literal):
+        return {"@id": term.value}
+    if term.language:
+        return {"@value": term.value, "@language": term.language}
+    datatype = term.datatype.value
+    return term.value if datatype == f"{XSD}string" else {"@type": _compact(datatype), "@value": term.value}
