@@ -53,11 +53,14 @@ class Topics(LibraryCore):
         self._drop_old_models()
         return self._with_papers(run)
 
-    def topics(self) -> Run | None:
-        """The library's topics as they stand, with later papers counted. `weights` is by the id of each live paper."""
+    def topics(self, *, with_papers: bool = True) -> Run | None:
+        """The library's topics as they stand. `weights` is by the id of each live paper.
+
+        Without the papers it is immediate, but has no weights, and the sizes are those at the time of the run.
+        """
         with self.ledger.snapshot():
             run = self._run()
-            return run and self._with_papers(run)
+            return self._with_papers(run) if run and with_papers else run
 
     def clear_topics(self) -> None:
         with self.writing():

@@ -23,7 +23,6 @@ MODULARITY_TIE = 0.005
 HOPS = 6
 MIN_CLUSTER = 3
 ROUNDS = 8
-NEIGHBOUR_VOTE = 0.5
 
 
 def latent_vectors(tfidf: csr_array, k: int, seed: int) -> Matrix:
@@ -94,15 +93,16 @@ def choose_k(tfidf: csr_array, seed: int) -> int:
     return min(k for k, score in scores.items() if score >= max(scores.values()) - MODULARITY_TIE)
 
 
-def cluster_weights(tfidf: csr_array, vectors: Matrix, k: int, seed: int) -> Matrix:
+def cluster_weights(tfidf: csr_array, vectors: Matrix, k: int, vote: float, seed: int) -> Matrix:
     """Each document's weight in each topic. There are k, unless the documents are copies of fewer.
 
     Twice as many clusters are found first and then merged, so that no topic is spent on a few odd documents.
+    `vote` is how much the words of a document's neighbours count beside its own.
     """
     neighbourhood = Neighbourhood(vectors, k, seed)
     labels = neighbourhood.split(max(k, min(2 * k, len(vectors) // MIN_CLUSTER)))
-    labels = settle(tfidf, neighbourhood, labels).argmax(axis=1)
-    scores = settle(tfidf, neighbourhood, merge(neighbourhood.vectors, labels, k))
+    labels = settle(tfidf, neighbourhood, labels, vote).argmax(axis=1)
+    scores = settle(tfidf, neighbourhood, merge(neighbourhood.vectors, labels, k), vote)
     return np.asarray(softmax(scores, axis=1), np.float32)
 
 
@@ -120,13 +120,13 @@ def merge(vectors: Matrix, labels: Indexes, k: int) -> Indexes:
     return labels
 
 
-def settle(tfidf: csr_array, neighbourhood: Neighbourhood, labels: Indexes) -> NDArray[np.float64]:
+def settle(tfidf: csr_array, neighbourhood: Neighbourhood, labels: Indexes, vote: float) -> NDArray[np.float64]:
     """Move each document to the cluster that its words and its neighbours' words fit best. Gives the last scores."""
     k = labels.max() + 1
     founders = neighbourhood.most_central(labels)
     for _ in range(ROUNDS):
         scores = held_out_scores(tfidf, labels, k)
-        scores += NEIGHBOUR_VOTE * (neighbourhood.average @ scores)
+        scores += vote * (neighbourhood.average @ scores)
         rivals = scores[founders].max(axis=1, where=~np.eye(k, dtype=bool), initial=scores.min())
         scores[founders, range(k)] = np.maximum(scores[founders, range(k)], rivals + 0.01)  # so no cluster empties
         labels = scores.argmax(axis=1)

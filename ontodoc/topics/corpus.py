@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
 
 from ontodoc.errors import InputError
+from ontodoc.subjects.vectors import shipped_vectors
 from ontodoc.topics.words import content_words, stems
 
 Matrix = NDArray[np.float32]
@@ -16,6 +18,8 @@ Indexes = NDArray[np.intp]
 
 MAX_TERMS = 50_000
 MAX_DOCUMENT_SHARE = 0.9  # a term in nearly every document tells none apart
+# A few texts cannot show which words are ordinary, so word frequencies count this many average abstracts too.
+BACKGROUND = 200
 MIN_DOCUMENTS = 4
 TOO_LITTLE = f"finding topics takes at least {MIN_DOCUMENTS} documents that share words with some of the others"
 
@@ -32,18 +36,34 @@ class Corpus:
             raise InputError(TOO_LITTLE) from error
         self.column: dict[str, int] = counter.vocabulary_
         self.words = counter.get_feature_names_out()
-        self.uses = self.counts.sum(axis=0)
 
-        every_stem, self.stem_of_word = np.unique(np.array(stems(self.words), dtype=object), return_inverse=True)
-        stem_counts = self.counts @ one_hot(self.stem_of_word, len(every_stem))
-        shared = shared_columns(stem_counts)
-        self.stems: list[str] = every_stem[shared].tolist()
-        self.usable: Indexes = np.flatnonzero(stem_counts[:, shared].sum(axis=1))
+        self._every_stem, self.stem_of_word = np.unique(np.array(stems(self.words), object), return_inverse=True)
+        self._weights = self.counts @ one_hot(self.stem_of_word, len(self._every_stem))
+        shared = shared_columns(self._weights)
+        self.stems: list[str] = self._every_stem[shared].tolist()
+        self.usable: Indexes = np.flatnonzero(self._weights[:, shared].sum(axis=1))
         if len(self.usable) < MIN_DOCUMENTS:
             raise InputError(TOO_LITTLE)
-        weighting = TfidfTransformer(sublinear_tf=True)
-        self.tfidf = csr_array(weighting.fit_transform(stem_counts[:, shared]))
-        self.idf: Matrix = weighting.idf_
+
+        self._vector_rows = shipped_vectors().find(self._every_stem.tolist())
+        self._usual = np.where(self._vector_rows >= 0, np.take(shipped_vectors().frequencies, self._vector_rows), 0)
+        documents = self._weights.count_nonzero(axis=0) + BACKGROUND * self._usual
+        idf = (1 + np.log((1 + len(texts) + BACKGROUND) / (1 + documents))).astype(np.float32)
+        self._weights.data = (1 + np.log(self._weights.data)) * idf[self._weights.indices]
+        self.tfidf: csr_array = normalize(self._weights[:, shared])
+        self.idf: Matrix = idf[shared]
+
+    def meanings(self) -> Matrix:
+        """Each text as the weighted sum of its words' static vectors, which relates texts that share few words."""
+        known = np.flatnonzero(self._vector_rows >= 0)
+        return np.asarray(self._weights[:, known] @ shipped_vectors().matrix(self._every_stem[known].tolist()))
+
+    def word_shares(self) -> NDArray[np.float64]:
+        """Each word's share of an average text's distinct words."""
+        documents = self.presence.sum(axis=0)
+        of_stem = documents / np.bincount(self.stem_of_word, documents)[self.stem_of_word]
+        expected = documents + BACKGROUND * self._usual[self.stem_of_word] * of_stem
+        return np.asarray(expected / documents.sum() * len(self.texts) / (len(self.texts) + BACKGROUND))
 
     @cached_property
     def presence(self) -> csc_array:

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontodoc.topics.corpus import Corpus, Indexes, one_hot
+from ontodoc.topics.corpus import Corpus, Indexes
 from ontodoc.topics.words import STOP_WORDS, WORD, stems
 
 TOP_WORDS = 10
+LONE_WORD = 0.5  # what is left of the score of a word that one document alone has
+FEW_TEXTS = 50
 NAME_TERMS = 3
 PHRASE_SHARE = 0.4  # of a word's uses, for a name to give the phrase in its place
 WORD_PAIR = re.compile(rf"\b(?=(({WORD.pattern})[ -]({WORD.pattern}))\b)")
@@ -17,15 +19,16 @@ WORD_PAIR = re.compile(rf"\b(?=(({WORD.pattern})[ -]({WORD.pattern}))\b)")
 
 def distinctive_words(corpus: Corpus, labels: Indexes, k: int) -> list[list[str]]:
     """For each cluster of the usable documents, the words that are both common in it and rare outside it."""
-    found = (corpus.presence[corpus.usable].T @ one_hot(labels, k)).tocsc()
-    overall = found.sum(axis=1) / found.sum()
+    counts, usual = corpus.counts[corpus.usable], corpus.word_shares()
     topics = []
     for cluster in range(k):
-        part = slice(*found.indptr[cluster : cluster + 2])
-        columns, documents = found.indices[part], found.data[part]
-        scores = np.sqrt(documents) * np.log(documents / documents.sum() / overall[columns])
-        # In a small cluster, most words belong to one document alone: those come last, the most repeated first.
-        scores = np.where(documents > 1, scores, scores * 0.01 * np.log1p(corpus.uses[columns]))
+        members = counts[labels == cluster]
+        columns, word_of_entry, documents = np.unique(members.indices, return_inverse=True, return_counts=True)
+        repeats = np.bincount(word_of_entry, 1 + np.log(members.data)) / documents
+        scores = np.sqrt(documents) * np.log(documents / documents.sum() / usual[columns])
+        # A few texts share words by chance, so there it counts too that key terms recur within a text.
+        scores *= repeats ** (FEW_TEXTS / (FEW_TEXTS + members.shape[0]))
+        scores[documents == 1] *= LONE_WORD
         best = np.argsort(-scores, kind="stable")[: 8 * TOP_WORDS]
         _, first_of_stem = np.unique(corpus.stem_of_word[columns[best]], return_index=True)
         best = best[np.sort(first_of_stem)][: 2 * TOP_WORDS]

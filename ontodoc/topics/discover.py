@@ -19,7 +19,9 @@ from ontodoc.topics.options import SPLADE_METHODS
 from ontodoc.topics.run import Run, Settings, Topic
 
 NAMING_TEXTS = 100  # a topic's name is spelt as its most typical texts spell it
-LATENT_SHARE = 0.5  # the length of a text's latent vector beside its sentence vector
+SENTENCE_WEIGHT = 2  # of a text's sentence vector, beside its latent vector
+SMALL = 600  # texts; past this, static word vectors give way to what the collection itself shows
+VOTES = {"clusters": 0.5, "embedding": 1.5}  # a transformer finds better neighbours
 
 Fit = tuple[Matrix, list[list[str]]]  # each usable document's weight in each topic, and each topic's words
 
@@ -39,7 +41,7 @@ class Collection:
         k = settings.k or self.choose_k(settings.seed)
         if k > (most := min(len(corpus.usable), len(corpus.stems))):
             raise InputError(f"these {len(self.ids)} documents can be parted into at most {most} topics, not {k}")
-        fit = cluster if settings.method in ("clusters", "embedding") else factor
+        fit = cluster if settings.method in VOTES else factor
         topics, weights = self._describe(*fit(corpus, k, settings))
         cut = settings.cut if settings.method == "global-cut" else None
         return Run(settings.method, settings.seed, topics, weights, settings.model, cut)
@@ -70,12 +72,14 @@ class Collection:
 
 def cluster(corpus: Corpus, k: int, settings: Settings) -> Fit:
     tfidf = corpus.tfidf[corpus.usable]
-    vectors = clusters.latent_vectors(tfidf, k, settings.seed)
     if settings.method == "embedding":
         encoder = SentenceEncoder(settings.sentence_model, settings.cache)
         sentences = np.array(list(encoder.encode([corpus.texts[row] for row in corpus.usable])))
-        vectors = normalize(np.hstack([clusters.centred(sentences), LATENT_SHARE * vectors]))
-    weights = clusters.cluster_weights(tfidf, vectors, k, settings.seed)
+        meanings = SENTENCE_WEIGHT * clusters.centred(sentences)
+    else:
+        meanings = clusters.centred(corpus.meanings()[corpus.usable]) * min(1, (SMALL / len(corpus.usable)) ** 0.5)
+    vectors = normalize(np.hstack([clusters.latent_vectors(tfidf, k, settings.seed), meanings]))
+    weights = clusters.cluster_weights(tfidf, vectors, k, VOTES[settings.method], settings.seed)
     return weights, distinctive_words(corpus, weights.argmax(axis=1), weights.shape[1])
 
 
@@ -98,4 +102,5 @@ def factor(corpus: Corpus, k: int, settings: Settings) -> Fit:
 def term_matrix(corpus: Corpus, settings: Settings) -> terms.Terms:
     if settings.method in SPLADE_METHODS:
         return terms.splade_terms(corpus, settings)
-    return {"lda": terms.word_counts, "tfidf": terms.tfidf_terms}[settings.method](corpus)
+    builders = {"lda": terms.word_counts, "tfidf": terms.tfidf_terms, "cluwords": terms.cluwords_terms}
+    return builders[settings.method](corpus)

@@ -4,14 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, eye_array, vstack
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from ontodoc.topics.corpus import Corpus, shared_columns
+from ontodoc.subjects.vectors import shipped_vectors
+from ontodoc.topics.clusters import nearest
+from ontodoc.topics.corpus import Corpus, one_hot, shared_columns
 from ontodoc.topics.encoders import SpladeEncoder
 from ontodoc.topics.run import Settings
-from ontodoc.topics.words import content_words
+from ontodoc.topics.words import content_words, stems
+
+CLUWORD_SIZE = 20
+CLUWORD_COSINE = 0.7
 
 
 class Terms(NamedTuple):
@@ -26,9 +31,28 @@ def word_counts(corpus: Corpus) -> Terms:
     return Terms(corpus.counts, corpus.words).only(shared_columns(corpus.counts))
 
 
+def stem_counts(corpus: Corpus) -> Terms:
+    """Each stem goes by its commonest word."""
+    ranked = np.argsort(-corpus.counts.sum(axis=0), kind="stable")
+    commonest = ranked[np.unique(corpus.stem_of_word[ranked], return_index=True)[1]]
+    counts = corpus.counts @ one_hot(corpus.stem_of_word, len(commonest))
+    return Terms(counts, corpus.words[commonest]).only(shared_columns(counts))
+
+
 def tfidf_terms(corpus: Corpus) -> Terms:
     counts, words = word_counts(corpus)
     return Terms(csr_array(TfidfTransformer().fit_transform(counts)), words)
+
+
+def cluwords_terms(corpus: Corpus) -> Terms:
+    """TF-IDF of clusters of words: each word stands for itself and for its nearest in the static vectors."""
+    counts, words = stem_counts(corpus)
+    near = nearest(normalize(shipped_vectors().matrix(stems(words))), CLUWORD_SIZE, seed=0)
+    members = near.multiply(near >= CLUWORD_COSINE).maximum(eye_array(len(words), dtype=np.float32)).T.tocsr()
+    present = counts.sign()
+    mean_membership = (present @ members).multiply((present @ members.sign()).power(-1))
+    idf = np.log(counts.shape[0] / mean_membership.sum(axis=0)).clip(0)
+    return Terms(normalize(csr_array((counts @ members).multiply(idf))), words)
 
 
 def splade_terms(corpus: Corpus, settings: Settings) -> Terms:

@@ -87,7 +87,7 @@ def test_wrong_usage(file, arguments):
 @pytest.fixture
 def no_extra(monkeypatch, tmp_path):
     monkeypatch.setenv("ONTODOC_CACHE", str(tmp_path))
-    for module in ("torch", "transformers", "sentence_transformers"):
+    for module in ("transformers", "sentence_transformers"):
         monkeypatch.setitem(sys.modules, module, None)
 
 
