@@ -1,0 +1,57 @@
+"""Running OntoDoc's commands and its server as a user would."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx
+
+from ontodoc import Library
+
+ONTODOC = [sys.executable, "-P", "-m", "ontodoc"]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of the largest process
+
+
+def command(library: Path | None, *arguments: object) -> list[str]:
+    return [*ONTODOC, *map(str, arguments), *(["--library", str(library)] if library else [])]
+
+
+def measure(arguments: list[str]) -> Cost:
+    """What a command costs from a cold start. It must succeed."""
+    started = time.perf_counter()
+    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    messages = process.stderr.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{' '.join(arguments[len(ONTODOC) :])}: {messages}")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+
+
+@contextmanager
+def serving(folder: Path, *options: str, **popen: object) -> Iterator[tuple[httpx.Client, subprocess.Popen]]:
+    """A server on loopback, and a client that is signed in to it."""
+    with Library(folder) as library:
+        if not library.users.names():
+            library.users.add("tester", os.urandom(12).hex())
+        token = library.users.issue("token", "tester")
+    arguments = command(folder, "serve", "--port", 0, *options)
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, **popen) as server:
+        try:
+            port = re.search(r"http://localhost:(\d+)", server.stderr.readline())[1]
+            headers = {"Authorization": f"Bearer {token}"}
+            with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=600) as client:
+                client.get("/api/isalive").raise_for_status()
+                yield client, server
+        finally:
+            server.terminate()
+            server.communicate()
