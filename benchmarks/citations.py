@@ -11,6 +11,7 @@ import csv
 import html
 import json
 import random
+import re
 import tempfile
 import time
 from collections import Counter
@@ -23,7 +24,7 @@ from benchmarks.corpus import records as filler_records
 from benchmarks.corpus import shared_option
 from benchmarks.typeset.latex import bibtex, typeset
 from ontodoc import Library
-from ontodoc.record import Author, Record
+from ontodoc.record import Author, Claim, Record
 
 ARTICLE = r"\documentclass[%s]{article}\usepackage[T1]{fontenc}\usepackage{times,url}\pagestyle{myheadings}"
 NATBIB = ARTICLE + r"\usepackage[%s]{natbib}"
@@ -99,8 +100,10 @@ def citing_paper(style: str, number: int, works: list[dict]) -> bytes:
     if style in UNTITLED:  # as in the fields that use these styles, everything is a journal article
         works = [{"journal" if field == "booktitle" else field: value for field, value in w.items()} for w in works]
     body = "\n\n".join([PROSE] * (3 + 4 * number))
+    words = re.findall(r"[A-Z][a-z]{4,}", " ".join(work["title"] for work in works))
+    title = " ".join(words[::7][:8])  # unlike any other, so that the library keeps the citing papers apart
     source = (
-        rf"{PREAMBLES[style]}\begin{{document}}\title{{Reading Reference Lists in the {style} Style, Trial {number}}}"
+        rf"{PREAMBLES[style]}\begin{{document}}\title{{{title}}}\date{{}}"
         rf"\author{{Helena Marwick}}\maketitle\section{{Introduction}}{body}\nocite{{*}}"
         + ("" if "revtex" in PREAMBLES[style] else rf"\bibliographystyle{{{style}}}")
         + rf"\bibliography{{works}}\appendix\section{{Proofs}}{PROSE}\end{{document}}"
@@ -110,19 +113,20 @@ def citing_paper(style: str, number: int, works: list[dict]) -> bytes:
 
 def measure(folder: Path, records: list[Record | None], cites: dict[Path, list[int]], filler: list[Path]) -> dict:
     """Half of the cited papers are in the library when it is linked, and the other half arrive afterwards."""
-    for index, record in enumerate(records):
-        if record:
-            record.url = f"https://example.org/work/{index}"
+    claims = [
+        Claim(key=str(i), method="jsonl", source="ACM", record=record) for i, record in enumerate(records) if record
+    ]
     counts: dict[str, Counter] = {}
     with Library(folder) as library:
-        library.add(*filler, *filter(None, records[::2]), *cites)
+        library.add_claims(claims[::2])
+        library.add(*filler, *cites)
         started = time.process_time()
         report = library.link()
         print(f"Matched {report.entries:,} entries in {time.process_time() - started:.1f} CPU seconds")
-        library.add(*filter(None, records[1::2]))
+        library.add_claims(claims[1::2])
         for pdf, cited in cites.items():
             references = library.references(pdf)
-            true = {library.show(f"https://example.org/work/{index}").id for index in cited if records[index]}
+            true = {library.ledger.paper(library.ledger.paper_of(str(i))).id for i in cited if records[i]}
             found = {reference.paper.id for reference in references if reference.paper}
             count = counts.setdefault(pdf.stem.rpartition("_")[0], Counter())
             count.update(

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -15,29 +16,43 @@ from ontodoc.normalize.identifiers import find_arxiv, find_doi
 from ontodoc.normalize.names import name_parts
 from ontodoc.normalize.text import fold
 from ontodoc.record import Author, Record
-from ontodoc.resolve.titles import SMALL_WORDS, Likeness, is_recurring, likeness, marks_differ, title_words, word_set
+from ontodoc.resolve.titles import Likeness, is_recurring, likeness, marks_differ, title_words
 from ontodoc.resolve.venues import same_venue, venue_words
 
 _KEY_LETTERS = 24
+_BY_DOI, _BY_ARXIV, _BY_PLACE = 100, 50, 20  # a title and all that can support it come to less than 20
+
 _YEAR = re.compile(r"(?<![\d–/-])((?:1[6-9]|20)\d\d)(?!\d|\.\d| ?[–-] ?\d{3})")
-_ADDRESS = re.compile(r"(?i)(?:https?:|www\.|\bdoi\b|\barxiv:|\babs/|\bis[bs]n\b|\b(?:accessed|retrieved|visited)\b).*")
+_ADDRESS = re.compile(r"(?i)(?:https?:|www\.\w|\bdoi\b|\barxiv:|\babs/|\bis[bs]n\b|\b(?:accessed|visited)\b)[^(]*")
+_BROKEN_DOI = re.compile(r"10\. ?\d{4,9} ?/ ?\S+ ?\S*")
 _PHRASE = re.compile(r"[^.,:;?!()\[\]“”\"«»—]+")
-_BREAK = re.compile(r"(?<=[^\W\d] )((?:19|20)\d\d[a-z]?) (?=[A-Z])|\s[–-]+\s|(?<!\w)[‘’']|[’'](?![\w ])")
-_SUBTITLE_MARK = re.compile(r"\s*[:?—]")
+_UNMARKED_ENDS = {
+    re.compile(r"(?<=[A-Z] )((?:19|20)\d\d[a-z]?) (?=[A-Z])"): r"(\1) ",
+    re.compile(r" [–-]+ "): "—",
+    re.compile(r"(?<!\w)[‘’']|[’'](?![\w ])"): '"',
+}
 _PART = re.compile(r"(?:part \w+|i{1,3}|iv)\b")
-_PREPRINT = re.compile(r"(?i)arxiv|\bcorr\b|preprint|biorxiv|submitted|in press|to appear|forthcoming|manuscript")
-_RANGE = re.compile(r"(?<!\d)\d{1,5} ?[–-] ?\d{1,5}(?!\d)")
-_FILLER = SMALL_WORDS | word_set("al et ibid jr no p page pages pp proc proceedings vol volume")
+_NOTICE = re.compile(
+    r"(?i)(?:^|[.,:)] [“\"‘]?)(?:(?:erratum|errata|corrigendum|addendum)\b|(?:author |publisher )?(?:correction|retraction)"
+    r"(?::| to\b| note)|(?:an? )?(?:comments? on|reply to|response to)\b)|\d ?\(E\)"
+)
+_PREPRINT = re.compile(r"(?i)arxiv|\bcorr\b|preprint|biorxiv|submitted|in press|to appear|forthcoming")
+_RANGE = re.compile(r"(?<![\d.])(\d{1,5}) ?[–-] ?(\d{1,5})(?!\d)")
+
+
+class _Title(NamedTuple):
+    """How like a title a stretch of the entry is."""
+
+    likeness: Likeness
+    start: int
+    end: int
 
 
 def keys_of(record: Record) -> set[str]:
     """What a paper is looked up by. An entry that names it has at least one of these among its own."""
-    phrases = [letters for phrase in _PHRASE.findall(_marked(record.title or "")) if (letters := _letters(phrase))]
+    phrases = _phrase_letters(record.title or "")
     keys = _phrase_keys([phrases[0], max(phrases, key=len)]) if phrases else set()
-    if place := _place(record):
-        keys.add(f"at {place}")
-    elif record.authors and record.year:
-        keys.add(f"by {_surname(record.authors[0])} {record.year}")
+    keys |= {f"at {place}" for place in _places_of(record)}
     return keys | {f"id {_letters(name)}" for name in (record.doi, record.arxiv) if name}
 
 
@@ -47,135 +62,109 @@ class Entry:
         self._printed = _marked(_ADDRESS.sub("", text))
         self._phrases = [match for match in _PHRASE.finditer(self._printed) if _letters(match[0])]
         self._letters = [_letters(match[0]) for match in self._phrases]
-        self._words = fold(self._printed).split()
-        self._years = set(map(int, _YEAR.findall(self._printed)))
+        self._years = _years(self._printed)
         self._arxiv = _letters(find_arxiv(text.replace("abs/", "arxiv:")) or "")
 
     def lookup_keys(self) -> set[str]:
         keys = _phrase_keys([letters for letters in self._letters if len(letters) > 2 and not letters.isdigit()])
-        names = [word for word in self._words if len(word) > 1 and word.isalpha()][:3]
-        keys |= {f"by {name} {year}" for name in names for year in self._years}
         keys |= {f"at {place}" for place in self._places}
         return keys | {f"id {name}" for name in (*self._dois, self._arxiv) if name}
 
     def fit(self, record: Record) -> int:
         """How strongly the entry names this paper rather than one like it; 0 if it does not."""
+        if (by_identifier := self._fit_by_identifier(record)) is not None:
+            return by_identifier
+        if _NOTICE.search(self.text) and not _NOTICE.search(record.title or ""):
+            return 0  # an erratum or a reply quotes the title and the pages of the paper that it is about
+        title = max(self._titles(record.title or ""), default=_Title(Likeness.UNLIKE, 0, 0))
+        has_title = title.likeness >= Likeness.SUBTITLED
+        if record.year in self._years and _places_of(record) & self._places:
+            named = [_is_named(author, self._byline) for author in record.authors]
+            if has_title or any(named):
+                return _BY_PLACE + title.likeness + all(named)
+        support = self._support(record, title) if has_title else 0
+        return support and 2 * title.likeness + support
+
+    def _fit_by_identifier(self, record: Record) -> int | None:
         doi = _letters(record.doi or "")
         if doi in self._dois:
-            return 100
+            return _BY_DOI
         if doi and self._dois and not any(doi.startswith(own) or own.startswith(doi) for own in self._dois):
             return 0
         if self._arxiv and record.arxiv:
-            return 50 + (not record.venue) if self._arxiv == _letters(record.arxiv) else 0
-        title, start, end = max(self._titles(record.title or ""), default=(Likeness.UNLIKE, 0, 0))
-        is_placed = _place(record) in self._places and record.year in self._years and self._starts_with(record.authors)
-        if title < Likeness.SUBTITLED:
-            return 20 if is_placed and not self._is_notice(record) else int(self._fits_without_title(record))
-        support = self._support(record, title, self._printed[:start], self._printed[end:])
-        return 0 if support is None and not is_placed else 2 * title + (support or 0) + 20 * is_placed
+            return _BY_ARXIV + _is_preprint(record) if self._arxiv == _letters(record.arxiv) else 0
+        return None
 
     @cached_property
     def _dois(self) -> set[str]:
         """A line's end may have put a space into the DOI."""
-        readings = (self.text, re.sub(r"(10\. ?\d{4,9} ?/ ?\S+) ?(\S*)", lambda m: m[0].replace(" ", ""), self.text))
+        readings = (self.text, _BROKEN_DOI.sub(lambda match: match[0].replace(" ", ""), self.text))
         return {_letters(doi) for doi in map(find_doi, readings) if doi and "/arxiv." not in doi}
+
+    @cached_property
+    def _byline(self) -> list[str]:
+        """The words before any that is plainly no name."""
+        return fold(re.split(r" [a-z]{4,}|\d{4}", self._printed)[0]).split()
 
     @cached_property
     def _places(self) -> set[str]:
         """Each volume and first page that the numbers may stand for. An issue and a year may come between."""
-        numbers = [str(int(number)) for number in re.findall(r"\d{1,9}", self._printed)][-9:]
+        numbers = _numbers(_RANGE.sub(r"\1", self._printed))[-9:]
         return {f"{volume} {page}" for at, volume in enumerate(numbers) for page in numbers[at + 1 : at + 4]}
 
-    def _titles(self, title: str) -> Iterator[tuple[Likeness, int, int]]:
-        """How like the title each promising run of phrases is, with where the run starts and ends."""
-        parts = [letters for phrase in _PHRASE.findall(_marked(title)) if (letters := _letters(phrase))]
+    def _titles(self, title: str) -> Iterator[_Title]:
+        """The runs of phrases that are nearly the title, or are all of it up to a subtitle."""
+        parts = _phrase_letters(title)
         wanted, openings = "".join(parts), set(accumulate(parts))
-        for first, opening in enumerate(self._phrases):
+        for first in range(len(self._phrases)):
             for last, letters in enumerate(accumulate(self._letters[first : first + len(parts) + 2]), first):
                 if letters in openings or fuzz.ratio(letters, wanted, score_cutoff=80):
-                    start, end = opening.start(), self._phrases[last].end()
-                    yield self._likeness(title, first, last), start, end
-                elif last == first + len(parts) - 1 and letters.startswith(wanted) and len(wanted) >= _KEY_LETTERS:
-                    yield from self._title_running_on(title, opening.start(), self._phrases[last].end())
+                    yield self._compare(title, first, last)
+                if last == first + len(parts) - 1 and letters.startswith(wanted) and len(wanted) >= _KEY_LETTERS:
+                    yield from self._running_on(wanted, self._phrases[first].start(), self._phrases[last].end())
 
-    def _likeness(self, title: str, first: int, last: int) -> Likeness:
-        """A run of phrases is the whole title only if no subtitle or part number follows, and no notice precedes."""
+    def _compare(self, title: str, first: int, last: int) -> _Title:
+        """A run of phrases is the whole title only if no subtitle or part number follows."""
         start, end = self._phrases[first].start(), self._phrases[last].end()
         found = likeness(self._printed[start:end], title)
-        for following in self._phrases[last + 1 : last + 2]:
-            mark = self._printed[end : following.start()]
-            if (_SUBTITLE_MARK.fullmatch(mark) and "?" not in mark) or _PART.fullmatch(fold(following[0])):
-                found, end = min(found, Likeness.SUBTITLED), following.end()
-        if first and len(self._letters[first - 1]) > 4:
-            start = self._phrases[first - 1].start()
-        return Likeness.UNLIKE if marks_differ(self._printed[start:end], title) else found
+        for after in self._phrases[last + 1 : last + 2]:
+            if self._printed[end : after.start()].strip() in (":", "—") or _PART.fullmatch(fold(after[0])):
+                found, end = Likeness.SUBTITLED if found > Likeness.SUBTITLED else Likeness.UNLIKE, after.end()
+        return _Title(Likeness.UNLIKE if marks_differ(self._printed[start:end], title) else found, start, end)
 
-    def _title_running_on(self, title: str, start: int, end: int) -> Iterator[tuple[Likeness, int, int]]:
-        """Some styles part the title from the journal by italics alone, so a capital must follow a lower-case title."""
-        words = self._printed[start:end].split()
-        for count in range(1, len(words)):
-            own = " ".join(words[:count])
-            if _letters(own) == _letters(title) and words[count][0].isupper() and words[count - 1].islower():
-                yield Likeness.SUBTITLED, start, start + len(own) + 1
+    def _running_on(self, wanted: str, start: int, end: int) -> Iterator[_Title]:
+        """Some styles part the title from the journal by italics alone, so a capital follows a lower-case word."""
+        for match in re.finditer(r"\b[a-z]+ (?=[A-Z])", self._printed[start:end]):
+            if _letters(self._printed[start : start + match.end()]) == wanted:
+                yield _Title(Likeness.SUBTITLED, start, start + match.end())
 
-    def _support(self, record: Record, title: Likeness, before: str, after: str) -> int | None:
-        """What the rest of the entry adds to a title that fits, or None if it speaks of another work."""
-        byline = fold(before).split()
+    def _support(self, record: Record, title: _Title) -> int:
+        """What the rest of the entry adds to a title that fits, or 0 if it speaks of another work."""
+        before, after = self._printed[: title.start], self._printed[title.end :]
+        byline, words = fold(before).split(), title_words(record.title or "")
         named = [_is_named(author, byline) for author in record.authors]
-        years = set(map(int, _YEAR.findall(f"{before} {after}")))
-        gap = min((abs(year - record.year) for year in years if record.year), default=None) if record.year else None
-        is_preprint = bool(_PREPRINT.search(self.text))
-        is_early = is_preprint or bool(record.arxiv and not record.venue)
+        gap = min((abs(year - record.year) for year in _years(f"{before} {after}") if record.year), default=None)
+        cites_preprint = bool(_PREPRINT.search(self.text))
+        is_early = cites_preprint or _is_preprint(record)
         venue = None if is_early else _venue_agrees(record.venue, after)
-        words = title_words(record.title or "")
-        is_weak = title == Likeness.SUBTITLED or len(words) < 3 or is_recurring(words)
-        if not any(named) and (record.authors or len(words) < 5) and (byline or not (venue and gap == 0)):
-            return None
-        if is_weak and (gap != 0 or venue is False or not all(named[:1])):
-            return None
-        if gap and gap > (3 if is_early else 0 if venue is False else 1):
-            return None
-        pages = _numbers(record.pages)
-        if pages and _RANGE.search(after) and pages[0] not in _numbers(after) and (is_weak or not venue or gap):
-            return None
-        is_same_version = is_preprint == bool(record.arxiv and not record.venue)
-        return 1 + 2 * (gap == 0) + {True: 3, None: 1, False: 0}[venue] + all(named) + is_same_version
-
-    def _fits_without_title(self, record: Record) -> bool:
-        """With no title and no pages to go by, every author, the venue and the year must agree, and nothing be left."""
-        if _place(record) or not record.venue or record.year not in self._years:
-            return False
-        if not self._starts_with(record.authors) or not all(
-            _is_named(author, self._words) for author in record.authors
-        ):
-            return False
-        known = {word for author in record.authors for word in fold(author.name).split()} | _FILLER
-        rest = [
-            word
-            for word in re.findall(r"\b[^\W\d]{2,}\b", self._printed)
-            if fold(word) not in known
-            and not (word.isupper() and len(word) < 4 and fold(word)[0] in self._initials(record))
-        ]
-        volumes = _numbers(record.volume)
-        return bool(same_venue(" ".join(rest), record.venue)) and set(volumes) <= set(_numbers(self._printed))
-
-    @staticmethod
-    def _initials(record: Record) -> set[str]:
-        return {fold(author.name)[:1] for author in record.authors}
-
-    def _starts_with(self, authors: list[Author]) -> bool:
-        return bool(authors) and _is_named(authors[0], self._words[:6])
-
-    def _is_notice(self, record: Record) -> bool:
-        """An erratum quotes the place of the paper that it corrects."""
-        return any(marks_differ(f"x {match[0]}", "x") for match in self._phrases if match[0].strip().istitle()) and (
-            not marks_differ(f"x {record.title}", "x")
+        is_weak = title.likeness == Likeness.SUBTITLED or len(words) < 3
+        allowed_gap = 0 if is_weak or venue is False else 3 if is_early else 1  # online first, or a preprint first
+        objections = (
+            is_recurring(words),  # only its pages tell one editorial from the next
+            not any(named) and ((record.authors and byline) or len(words) < 5),
+            is_weak and (gap is None or venue is False),
+            gap is not None and gap > allowed_gap,
+            _pages_differ(record.pages, after),
         )
+        points = 1 + 2 * (gap == 0) + {True: 3, None: 1, False: 0}[venue] + all(named)
+        return 0 if any(objections) else points + (cites_preprint == _is_preprint(record))
 
 
 def _marked(text: str) -> str:
     """The text with a mark wherever a title may start or end without one."""
-    return _BREAK.sub(lambda match: f"({match[1]}) " if match[1] else "—" if match[0][0] == " " else '"', text)
+    for pattern, mark in _UNMARKED_ENDS.items():
+        text = pattern.sub(mark, text)
+    return text
 
 
 def _letters(text: str) -> str:
@@ -186,34 +175,51 @@ def _numbers(text: str | None) -> list[int]:
     return [int(number) for number in re.findall(r"\d{1,9}", text or "")]
 
 
+def _years(text: str) -> set[int]:
+    return set(map(int, _YEAR.findall(text)))
+
+
+def _phrase_letters(title: str) -> list[str]:
+    return list(filter(None, map(_letters, _PHRASE.findall(_marked(title)))))
+
+
 def _phrase_keys(phrases: list[str]) -> set[str]:
-    """Both ends of a phrase, so that a misprint spoils at most one."""
+    """Both ends of each phrase, so that a misprint spoils at most one."""
     return {key for letters in phrases for key in (letters[:_KEY_LETTERS], letters[-_KEY_LETTERS:])}
 
 
-def _place(record: Record) -> str | None:
+def _places_of(record: Record) -> set[str]:
+    """Its volume and first page. Failing those, a DOI such as 10.1103/PhysRevB.54.11169 may end in them."""
     volumes, pages = _numbers(record.volume), _numbers(record.pages)
-    return f"{volumes[0]} {pages[0]}" if volumes and pages else None
+    if volumes and pages:
+        return {f"{volumes[0]} {pages[0]}"}
+    numbers = _numbers((record.doi or "").partition("/")[2])
+    return {f"{volume} {numbers[-1]}" for volume in numbers[-3:-1] if volume < 1000}
 
 
-def _surname(author: Author) -> str:
-    return fold(name_parts(author)[1] or author.name).rpartition(" ")[2]
+def _is_preprint(record: Record) -> bool:
+    return bool(_PREPRINT.search(record.venue) if record.venue else record.arxiv)
 
 
 def _is_named(author: Author, words: list[str]) -> bool:
     """A line's end may have parted the surname, and a lost accent may have misspelt it."""
-    surname = _surname(author)
+    surname = fold(name_parts(author)[1] or author.name).rpartition(" ")[2]
     if surname in words or surname in map("".join, pairwise(words)):
         return True
     return len(surname) > 4 and any(fuzz.ratio(surname, word, score_cutoff=82) for word in words)
 
 
+def _pages_differ(pages: str | None, after_title: str) -> bool:
+    """Pages counted from 1 say nothing: they are those of an offprint, or of an article with a number."""
+    own = _numbers(pages)
+    ranges = [int(first) for first, _ in _RANGE.findall(after_title)]
+    return len(own) == 2 and bool(ranges) and 1 not in (own[0], *ranges) and set(own).isdisjoint(_numbers(after_title))
+
+
 def _venue_agrees(venue: str | None, after_title: str) -> bool | None:
-    """Compares the words that follow the title, up to the first number, and each phrase there on its own."""
+    """Compares the words between the title and the first number, and each phrase after the title on its own."""
     if not venue or not venue_words(venue):
         return None
-    named = re.split(r"(?<![\w'’])\d+(?!\w)|\bpp\b|\bpages\b|\bvol\b", _YEAR.sub("", after_title))[0]
-    whole = same_venue(named, venue)
-    if whole or any(len(phrase) > 3 and same_venue(phrase, venue) for phrase in re.split(r"[,(]", after_title)):
+    if any(len(phrase) > 3 and same_venue(phrase, venue) for phrase in re.split(r"[,(]", after_title)):
         return True
-    return whole
+    return same_venue(re.split(r"(?<![\w'’])\d+(?!\w)|\b(?:pp|pages|vol)\b", _YEAR.sub("", after_title))[0], venue)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
@@ -25,7 +25,8 @@ _HEADING = re.compile(
     r"|referenzen|riferimenti(?:bibliografici)?)"
 )
 _NEXT_PART = re.compile(r"(?i)(?:appendi[xc]|annex|anexo|anhang|ap[eê]ndice|supplementary (?:mat|inf)|acknowledg)")
-_NUMBER = re.compile(r"\[(\d{1,4})\] ?|\((\d{1,3})\) ?|(\d{1,3})[.)](?!\d) ?|(\d{1,3}) ?(?=[^\W\d])")
+_NUMBER = re.compile(r"^(?:\[(\d{1,4})\] ?|\((\d{1,3})\) ?|(\d{1,3})[.)](?!\d) ?|(\d{1,3}) ?(?=[^\W\d]))")
+_CLOSED = re.compile(r"(?:\d|[^\sA-Z]{2}\.|\))$")
 _KEY = re.compile(r"^\[[^\]]{2,80}\] ?")
 _DATED = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)|(?i:in press|forthcoming|to appear|n\.d\.|https?:|arxiv)")
 _PROSE = re.compile(
@@ -44,6 +45,21 @@ class _Row(NamedTuple):
     line: Line
     column: int
     drop: float
+
+    @property
+    def size(self) -> float:
+        """That of its largest letters, since names may be in small capitals."""
+        return max(word.size for word in self.line.words)
+
+
+class _Type(NamedTuple):
+    """The font size of a list, and the distance between the lines of an entry."""
+
+    size: float
+    leading: float
+
+    def fits(self, row: _Row) -> bool:
+        return abs(row.size - self.size) < 0.12 * self.size
 
 
 def read_references(data: bytes) -> list[str]:
@@ -127,117 +143,107 @@ def _list_at(rows: list[_Row], start: int) -> tuple[list[list[str]], int]:
     has_heading = start > 0 and _is_heading(rows[start - 1].line)
     number = _NUMBER.match(rows[start].line.text)
     if number and (has_heading or int(number[number.lastindex or 0]) == 1):
-        entries, end = _numbered(rows, start)
-        texts = [" ".join(lines) for lines in entries]
-        # Physics and some science journals print no heading. Nor do numbered steps and footnotes, which name nobody.
-        cited = sum(bool(_DATED.search(text) and (has_heading or _FIRST_NAME.match(text))) for text in texts)
-        if cited >= (max(1, 0.4 * len(texts)) if has_heading else max(3, 0.6 * len(texts))):
+        blocks, end = _numbered(rows, start, number)
+        entries = [[_NUMBER.sub("", first.line.text), *(row.line.text for row in rest)] for first, *rest in blocks]
+        # Physics journals print no heading. Nor do numbered steps and footnotes, but those start with no names.
+        cited = sum(bool(_DATED.search(t) and (has_heading or _FIRST_NAME.match(t))) for t in map(" ".join, entries))
+        if cited >= (max(1, 0.4 * len(entries)) if has_heading else max(3, 0.6 * len(entries))):
             return entries, end
     elif has_heading:
-        return _unnumbered(rows, start)
+        blocks, end = _unnumbered(rows, start)
+        return [[row.line.text for row in block] for block in blocks], end
     return [], start + 1
 
 
-def _numbered(rows: list[_Row], start: int) -> tuple[list[list[str]], int]:
-    first = _NUMBER.match(rows[start].line.text)
-    assert first and first.lastindex
-    style, expected = first.lastindex, int(first[first.lastindex])
-    size = median_low(row.line.size for row in rows[start : start + 3])
-    entries: list[list[str]] = []
+def _type_of(rows: list[_Row]) -> _Type:
+    size = median_low(row.size for row in rows[:5])
+    return _Type(size, min((row.drop for row in rows[1:] if row.drop > 0.9 * size), default=1.2 * size))
+
+
+def _numbered(rows: list[_Row], start: int, first: re.Match[str]) -> tuple[list[list[_Row]], int]:
+    """An entry starts with the next number in the first one's style. Figures and footnotes may come between."""
+    style = first.lastindex or 0
+    expected, skips = int(first[style]), 2 if first[0].startswith("[") else 0
+    type_ = _type_of(rows[start : start + 12])
+    entries: list[list[_Row]] = []
     end = start
     for index in range(start, len(rows)):
         row = rows[index]
         if index - end > _LONGEST_BREAK or _is_heading(row.line):
             break
         label = _NUMBER.match(row.line.text)
-        is_alike = abs(row.line.size - size) < 0.12 * size
-        if label and label[style] and is_alike and 0 <= int(label[style]) - expected <= (2 if style == 1 else 0):
-            entries.append([row.line.text[label.end() :]])
+        if label and label[style] and type_.fits(row) and 0 <= int(label[style]) - expected <= skips:
+            entries.append([row])
             expected, end = int(label[style]) + 1, index + 1
-        elif entries and len(entries[-1]) < _LONGEST_ENTRY and _goes_on(rows[end - 1], row, index == end, size):
-            entries[-1].append(row.line.text)
+        elif entries and _goes_on(entries[-1], row, index == end, type_):
+            entries[-1].append(row)
             end = index + 1
     return entries, max(end, start + 1)
 
 
-def _goes_on(last: _Row, row: _Row, is_next: bool, size: float) -> bool:
-    """Whether a line is more of the entry whose last line so far is given."""
-    if row.column == last.column:
-        return is_next and row.drop < (1.7 if last.line.text.endswith(".") else 2.7) * size
-    is_first = is_next or (row.column < last.column + 30 and not last.line.text.endswith(".") and not row.drop)
-    is_text = abs(row.line.size - size) < 0.06 * size and not (
-        _PROSE.match(row.line.text) or _NEXT_PART.match(row.line.text)
-    )
-    return is_first and is_text and not (row.line.font.bold and len(row.line.text) > 8)
+def _goes_on(entry: list[_Row], row: _Row, is_next: bool, type_: _Type) -> bool:
+    """Whether a line is more of an entry: close below it, or the first text of its kind in a later column."""
+    last, text = entry[-1], row.line.text
+    is_open = not last.line.text.endswith(".")
+    if len(entry) == _LONGEST_ENTRY or row.column == last.column:
+        return len(entry) < _LONGEST_ENTRY and is_next and row.drop < (1.6 if is_open else 1.25) * type_.leading
+    is_first = is_next or (is_open and row.column < last.column + 30 and not row.drop)
+    is_other = _PROSE.match(text) or _NEXT_PART.match(text) or (row.line.font.bold and len(text) > 8)
+    return is_first and abs(row.size - type_.size) < 0.06 * type_.size and not is_other
 
 
-def _unnumbered(rows: list[_Row], start: int) -> tuple[list[list[str]], int]:
-    heading = rows[start - 1].line
-    size = median_low(row.line.size for row in rows[start : start + 7])
-    end = next((index for index in range(start, len(rows)) if _ends_list(rows[index].line, heading, size)), len(rows))
-    listed = [row for row in rows[start:end] if abs(row.line.size - size) < 0.12 * size]
-    if not listed:
-        return [], start + 1
-    starts_entry = _entry_starts(listed, size)
-    blocks = [[listed[0].line.text]]
+def _unnumbered(rows: list[_Row], start: int) -> tuple[list[list[_Row]], int]:
+    heading, type_ = rows[start - 1].line, _type_of(rows[start : start + 12])
+    end = next((at for at in range(start, len(rows)) if _ends_list(rows[at].line, heading, type_)), len(rows))
+    listed = list(filter(type_.fits, rows[start:end]))
+    margins = _margins(listed, type_)
+    blocks = [[row] for row in listed[:1]]
     for above, row in pairwise(listed):
-        if starts_entry(above, row) or row.drop > 3 * size:
-            blocks.append([])
-        blocks[-1].append(row.line.text)
-    marks = [_is_citation(" ".join(block)) and len(block) <= _LONGEST_ENTRY for block in blocks]
-    if sum(marks[:6]) < len(marks[:6]) / 2:
+        starts = margins.get(round(row.line.left))
+        if starts or (starts is None and _reads_as_start(above, row, type_)):
+            blocks.append([row])
+        elif _goes_on(blocks[-1], row, blocks[-1][-1] is above, type_):
+            blocks[-1].append(row)
+    if not any(map(_is_citation, blocks[:2])):
         return [], start + 1  # the word was a table's heading, or a line of the contents
-    return [block for block, is_citation in zip(blocks, marks, strict=True) if is_citation], max(end, start + 1)
+    return list(filter(_is_citation, blocks)), end
 
 
-def _ends_list(line: Line, heading: Line, size: float) -> bool:
+def _ends_list(line: Line, heading: Line, type_: _Type) -> bool:
     is_like_heading = line.font == heading.font and abs(line.size - heading.size) < 0.2
-    stands_out = line.font.bold or line.size > 1.1 * size
-    is_title = len(line.text) < 80 and len(line.text) > 5 and not line.text.endswith((".", ","))
+    stands_out = line.font.bold or line.size > 1.1 * type_.size
+    is_title = 5 < len(line.text) < 80 and not line.text.endswith((".", ","))
     return _is_heading(line) or (is_title and ((is_like_heading and stands_out) or bool(_NEXT_PART.match(line.text))))
 
 
-def _entry_starts(rows: list[_Row], size: float) -> Callable[[_Row, _Row], bool]:
-    """A test of whether a line starts an entry: by indentation where the list has it, else by spacing and wording."""
-    lefts: dict[int, Counter[int]] = {}
-    for row in rows:
-        lefts.setdefault(row.column, Counter())[round(row.line.left)] += 1
+def _margins(rows: list[_Row], type_: _Type) -> dict[int, bool]:
+    """For each left edge of a list that indents, whether entries start there. Each column has its own two."""
     steps = [round(row.line.left - above.line.left) for above, row in pairwise(rows[:60]) if row.drop]
-    indents = Counter(step for step in steps if 0.3 * size < abs(step) < 5 * size)
-    drops = [row.drop for row in rows if row.drop] or [size]
-    leading = min(drop for drop in drops if drop >= 0.9 * min(size, median_low(drops)))
-
-    def by_wording(above: _Row, row: _Row) -> bool:
-        if row.drop and max(drops[:20]) > leading + 0.2 * size:
-            return row.drop > leading + 0.15 * size
-        text = row.line.text
-        is_closed = re.search(r"(?:\d|[^\sA-Z]{2}\.|\))$", above.line.text)
-        return bool(is_closed and (_FIRST_NAME.match(text) or _KEY.match(text) or _DITTO.match(text)))
-
-    if indents.total() < max(1, 0.15 * len(steps)):
-        return by_wording
-    indent = abs(indents.most_common(1)[0][0])
+    indents = Counter(abs(step) for step in steps if 0.3 * type_.size < abs(step) < 12 * type_.size)
+    if not indents:
+        return {}
+    indent = indents.most_common(1)[0][0]
     is_hanging = next(step for step in steps if abs(abs(step) - indent) <= 1) > 0
-    pairs = {
-        (left, other) for seen in lefts.values() for left in seen for other in seen if abs(other - left - indent) <= 1
-    }
-    weights: Counter[int] = Counter()  # positive for an entry's left margin, negative for its indented lines
-    everywhere = sum(lefts.values(), Counter[int]())
-    for left, other in pairs:
-        weight = min(everywhere[left], everywhere[other])
-        weights[left] += weight
-        weights[other] -= weight
-
-    def by_indent(above: _Row, row: _Row) -> bool:
-        left = round(row.line.left)
-        weight = weights[left - 1] + weights[left] + weights[left + 1]
-        return (weight > 0) == is_hanging if weight else bool(_DITTO.match(row.line.text)) or by_wording(above, row)
-
-    return by_indent
+    votes: Counter[int] = Counter()  # for being the outer edge
+    for above, row in pairwise(rows):
+        outer, inner = sorted((round(above.line.left), round(row.line.left)))
+        if row.drop and abs(inner - outer - indent) <= 1:
+            votes.update({outer + slack: 1 for slack in (-1, 0, 1)})
+            votes.subtract({inner + slack: 1 for slack in (-1, 0, 1)})
+    return {left: (count > 0) == is_hanging for left, count in votes.items() if count}
 
 
-def _is_citation(text: str) -> bool:
-    return len(text) > 20 and bool(_DATED.search(text)) and not _PROSE.match(text)
+def _reads_as_start(above: _Row, row: _Row, type_: _Type) -> bool:
+    """Where indentation does not tell: a gap, or names after a line that could end an entry."""
+    text = row.line.text
+    is_closed = _CLOSED.search(above.line.text)
+    has_gap = row.drop > type_.leading + 0.2 * type_.size
+    return has_gap or bool(is_closed and (_FIRST_NAME.match(text) or _KEY.match(text) or _DITTO.match(text)))
+
+
+def _is_citation(rows: list[_Row]) -> bool:
+    text = " ".join(row.line.text for row in rows)
+    return sum(map(str.isalpha, text)) > max(8, len(text) / 4) and bool(_DATED.search(text)) and not _PROSE.match(text)
 
 
 def _tidy(entry: str, previous: str) -> str:
