@@ -1,7 +1,9 @@
 """Uploads, and the queue of papers that wait for a person."""
 
 import io
+import math
 import shutil
+from operator import attrgetter
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, NamedTuple
@@ -10,17 +12,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ontodoc import workers
-from ontodoc.errors import NotFoundError, OntoDocError
+from ontodoc.errors import InputError, NotFoundError, OntoDocError
 from ontodoc.ledger import AMONG, Change, among
 from ontodoc.ledger.derive import HEADER
 from ontodoc.ledger.intake import Outcome, Status
 from ontodoc.library.adding import Adding
 from ontodoc.normalize.text import clean
 from ontodoc.record import Claim, Paper, Record
-from ontodoc.sources.targets import claims_of, failure, is_pdf, is_unread, unread_pdf
+from ontodoc.sources.targets import claims_of, failure, is_pdf, unread_pdf
 
 UPLOAD_SECONDS = 300
 PICTURE_DPI = 130
+UNSURE = 0.8
 _ORDER = "ORDER BY doubtful DESC, certainty, paper"
 _CONFIDENT = "FROM reviews WHERE NOT doubtful"
 
@@ -33,19 +36,35 @@ class Queue(NamedTuple):
     confident: int
 
 
-class Upload(Struct, omit_defaults=True):
+class Upload(Struct):
     """What became of one paper in an uploaded file: its id and title, or the error."""
 
     source: str
     status: Status
-    paper: str | None = None
-    title: str | None = None
-    error: str | None = None
+    paper: str | None
+    title: str | None
+    error: str | None
 
 
 def certainty(record: Record) -> float:
-    """That of the title, the authors or the abstract, whichever is least. What no extractor read is certain."""
-    return min((found.confidence for field, found in record.evidence.items() if field in HEADER), default=1.0)
+    """The chance that the title, the authors and the abstract are all right."""
+    return math.prod(_chances(record).values())
+
+
+def doubts(record: Record) -> dict[str, float]:
+    """The fields to check, with the confidence in each. A doubtful record has at least its weakest."""
+    chances = _chances(record)
+    weakest = min(chances, key=chances.__getitem__) if record.doubtful else None
+    chances |= {field: found.confidence for field, found in record.evidence.items()}
+    return {field: chance for field, chance in chances.items() if chance < UNSURE or field == weakest}
+
+
+def _chances(record: Record) -> dict[str, float]:
+    """What no extractor read is certain, and what one looked for in vain has no chance."""
+    return {
+        field: found.confidence if (found := record.evidence.get(field)) else float(bool(value) or not record.doubtful)
+        for field, value in zip(HEADER, attrgetter(*HEADER)(record), strict=True)
+    }
 
 
 class Reviewing(Adding):
@@ -117,6 +136,8 @@ class Reviewing(Adding):
             return workers.run(_entries, path, self.path / "rules", seconds=UPLOAD_SECONDS)
         except OntoDocError as error:
             return [failure(path, error)]
+        except Exception as error:  # whatever a file does to its reader, the next file goes on
+            return [failure(path, InputError(f"the reader failed on it ({type(error).__name__}: {error})"))]
 
     def _follow(self, changes: list[Change]) -> None:
         if known := [change.number for change in changes if change.before is not None]:
@@ -131,7 +152,7 @@ class Reviewing(Adding):
 
 
 def _entries(path: Path, rules: Path) -> list[Claim]:
-    return [replace(claim, path=None) for claim in claims_of(path, rules=rules) if not is_unread(claim)]
+    return [replace(claim, path=None) for claim in claims_of(path, rules=rules, links=False)]
 
 
 def _draw(pdf: Path, page: int) -> bytes:

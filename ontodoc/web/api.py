@@ -24,7 +24,7 @@ from ontodoc.web.duplicates import Verdict, decide
 from ontodoc.web.openapi import files, gives
 from ontodoc.web.review import receive
 from ontodoc.web.selection import Selected
-from ontodoc.web.sparql import formats_for, stored_with_parameters
+from ontodoc.web.sparql import formats_for, iris_found, stored_with_parameters
 from ontodoc.web.visit import Member, Reader, attachment
 
 router = APIRouter(prefix="/api")
@@ -63,7 +63,16 @@ class Published(msgspec.Struct):
 
 
 def answer(value: Any) -> Response:
-    return Response(msgspec.json.encode(value), media_type="application/json")
+    return Response(msgspec.json.encode(_whole(value)), media_type="application/json")
+
+
+def _whole(value: Any) -> Any:
+    """With every key present, so that scripts need not know the defaults that storage leaves out."""
+    if isinstance(value, msgspec.Struct) and not value.__struct_config__.array_like:
+        value = msgspec.structs.asdict(value)
+    if isinstance(value, dict):
+        return {key: _whole(item) for key, item in value.items()}
+    return list(map(_whole, value)) if isinstance(value, list) else value
 
 
 @router.get("/papers", **gives(Results))
@@ -218,11 +227,13 @@ async def export(
     selection: Selected,
     format: Annotated[str, Query(json_schema_extra={"enum": list(FORMATS)})] = "turtle",
     id: Annotated[list[str], Query(max_length=1000)] = [],  # noqa: B006 (FastAPI copies it)
+    query: Annotated[str, Query(description="SPARQL, or a stored query's name")] = "",
 ) -> Response:
-    """Download the papers with these ids, or else those that a search finds, or else the whole library."""
+    """Download the papers with these ids, those in a query's answer, those that a search finds, or else all."""
     if format not in FORMATS:
         raise InputError(f"'{format}' is not a format; choose one of {', '.join(FORMATS)}")
-    papers, filters = list(map(visit.library.lookup, id)), selection.filters(visit.library)
+    papers = await iris_found(visit, query) if query else [visit.library.lookup(id_).iri for id_ in id] or None
+    filters = selection.filters(visit.library)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # the open file outlives its name
         path = Path(folder, f"papers{FORMATS[format].suffix}")
         await visit.site.delegate("batch", jobs.export, visit.site.folder, format, path, papers, selection.q, filters)

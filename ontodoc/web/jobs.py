@@ -32,11 +32,14 @@ def header_document(pdf: bytes, media: str, raw_affiliations: bool) -> bytes:
     return re.sub(rb"\{[^,]*,", b"{-1,", entry.getvalue(), count=1)  # GROBID's key for every entry
 
 
-def export(folder: Path, format_: str, out: Path, papers: list[Paper], words: str, filters: Any) -> None:
+def export(folder: Path, format_: str, out: Path, iris: list[str] | None, words: str, filters: Any) -> None:
     """Write these papers, or else what a search finds, or with no words and no filters the whole library."""
     with ontodoc.Library(folder, create=False) as library:
-        is_search = not papers and (words or any(filters.values()))
-        library.export(format_, out, papers=library.search_all(words, **filters) if is_search else papers or None)
+        if iris is not None:
+            library.export(format_, out, papers=library.lookup_all(iris).values())
+        else:
+            is_search = words or any(filters.values())
+            library.export(format_, out, papers=library.search_all(words, **filters) if is_search else None)
 
 
 def find_topics(folder: Path, k: int | None) -> None:

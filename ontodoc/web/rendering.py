@@ -14,7 +14,7 @@ from jinja2.runtime import Context
 
 from ontodoc.export import FORMATS
 from ontodoc.graph.results import IRI
-from ontodoc.graph.vocabulary import AREA, PREFIXES, TERMS
+from ontodoc.graph.vocabulary import AREA, PREFIXES, RECORD_FIELDS, TERMS
 from ontodoc.ledger.derive import fields_of
 from ontodoc.normalize.identifiers import doi_url
 from ontodoc.normalize.languages import languages
@@ -56,7 +56,8 @@ def path_of(site: Site, iri: str) -> str:
 
 def _label(name: str) -> str:
     if name.startswith("terms."):
-        return TERMS[name.removeprefix("terms.")].label
+        term = TERMS[name.removeprefix("terms.")]
+        return f"Further {term.label.lower()}" if term.name in RECORD_FIELDS else term.label
     return _FIELD_LABELS.get(name, name.capitalize())
 
 

@@ -79,9 +79,11 @@ def pdf(visit: Member, id_: str) -> Response:
     found = visit.paper(id_)
     if not (path := visit.library.pdf_path(found)):
         raise NotFoundError("the library holds no PDF of this paper")
-    return FileResponse(
-        path, media_type="application/pdf", filename=f"{found.id}.pdf", content_disposition_type="inline"
-    )
+    headers = {
+        "Content-Disposition": f'inline; filename="{found.id}.pdf"',
+        "Content-Security-Policy": "frame-ancestors 'none'",  # the pages' policy would stop a browser's own viewer
+    }
+    return FileResponse(path, 200, headers, "application/pdf")
 
 
 @router.get("/paper/{id_}/reviewers")

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from starlette.datastructures import UploadFile
 
 from ontodoc.errors import ConflictError, InputError
-from ontodoc.library.reviewing import Upload, certainty
+from ontodoc.library.reviewing import Upload, certainty, doubts
 from ontodoc.record import Box, Paper
 from ontodoc.web import form
 from ontodoc.web.form import Entries, Submission
@@ -15,8 +15,6 @@ from ontodoc.web.visit import Member, Posted, Visit
 
 router = APIRouter()
 upload_router = APIRouter()  # apart, for its larger limit on bodies
-
-UNSURE = 0.8  # a field read with less confidence is flagged
 
 
 async def receive(visit: Visit) -> list[Upload]:
@@ -43,7 +41,7 @@ async def upload(visit: Member) -> Response:
 @router.get("/review")
 def queue(visit: Member, page: Page = 1) -> Response:
     found = visit.library.queue(PAGE_SIZE, (page - 1) * PAGE_SIZE)
-    return visit.page("queue", queue=found, page=page, certainty=certainty, unsure=_unsure)
+    return visit.page("queue", queue=found, page=page, certainty=certainty, doubts=doubts)
 
 
 @router.get("/review/removed")
@@ -112,11 +110,6 @@ def _following(visit: Visit, paper: Paper) -> str | None:
     return f"/paper/{id_}/edit" if (id_ := visit.library.next_waiting(paper)) else "/review"
 
 
-def _unsure(paper: Paper) -> dict[str, float]:
-    evidence = paper.record.evidence
-    return {_input(field): found.confidence for field, found in evidence.items() if found.confidence < UNSURE}
-
-
 def _input(field: str) -> str:
     return "date" if field == "year" else field
 
@@ -152,7 +145,7 @@ def _form_page(visit: Visit, paper: Paper, sent: Submission | None = None, error
         clashes={field: current.get(field) for field in theirs if field in edits},
         labels={form.subject_key(subject): subject.label for subject in record.subjects},
         suggested=[s for s in paper.record.subjects if s.origin == "predicted" and s.code and not s.iri],
-        unsure=_unsure(paper),
+        unsure={_input(field): chance for field, chance in doubts(record).items()},
         regions=_regions(visit, paper),
         following=_following(visit, paper),
         form=form,

@@ -20,8 +20,7 @@ from ontodoc.web.throttle import Throttle
 Result = TypeVar("Result")
 Lane = Literal["reading", "picture", "query", "batch", "password"]
 
-MAX_UPLOAD = 100_000_000
-MAX_BODY = 5_000_000  # of any other request
+MAX_BODY = 5_000_000  # bytes, of any request but an upload
 SPARE_LIBRARIES = 8
 BATCH_SECONDS = 3600
 
@@ -43,7 +42,8 @@ class Site:
     name: str = "OntoDoc"
     admin_email: str = "admin@localhost.invalid"
     query_seconds: float = 30
-    max_upload: int = MAX_UPLOAD
+    max_answer: int = 64 << 20  # bytes
+    max_upload: int = 100_000_000
     jobs: int | None = None
     invitation: str = field(default_factory=lambda: secrets.token_urlsafe(24), repr=False)
 

@@ -19,6 +19,7 @@ _OFFERED = [(format_.media_type.partition(";")[0], name) for name, format_ in _F
     *(("application/xml", "xml"), ("application/xml", "rdfxml"), ("text/plain", "ntriples")),
 ]
 _SUFFIXES = {format_.media_type: format_.file_extension for format_ in _FORMATS.values()}
+_RDFLIB_DEFAULT = "urn:x-rdflib:default"
 _EXAMPLE = """SELECT ?title ?year ?paper
 WHERE {
   ?paper a od:Document ; dcterms:title ?title .
@@ -36,8 +37,8 @@ async def endpoint(visit: Reader) -> Response:
         return visit.redirect("/query")
     if len(sent.getlist("query")) != 1:
         raise InputError("send one query, in the parameter 'query'")
-    if sent.get("default-graph-uri") or sent.get("named-graph-uri"):
-        raise InputError("a library is one graph: leave out default-graph-uri and named-graph-uri")
+    if {*sent.getlist("default-graph-uri"), *sent.getlist("named-graph-uri")} - {"", _RDFLIB_DEFAULT, visit.site.base}:
+        raise InputError(f"a library is one graph: name none, or name it {visit.site.base}")
     try:
         media, body = await visit.ask(sent["query"], {}, formats_for(visit, sent.get("format")))
     except NotFoundError:
@@ -70,6 +71,17 @@ def stored_with_parameters(visit: Visit, name: str) -> tuple[StoredQuery, dict[s
     if not (stored := visit.library.stored_queries().get(name)):
         raise NotFoundError("there is no stored query of this name")
     return stored, {one.name: visit.request.query_params.get(one.name, "") for one in stored.parameters}
+
+
+async def iris_found(visit: Visit, query: str) -> list[str]:
+    """The resources in the answer to SPARQL, or to a stored query with the parameters in the address."""
+    given = stored_with_parameters(visit, query)[1] if query in visit.library.stored_queries() else {}
+    return _iris(results.from_json((await visit.ask(query, given, ["json"]))[1]))
+
+
+def _iris(answer: results.Rows | bool | None) -> list[str]:
+    rows = answer if isinstance(answer, list) else []
+    return [value for row in rows for value in row.values() if isinstance(value, results.IRI)]
 
 
 async def _arguments(visit: Visit) -> ImmutableMultiDict[str, str]:
@@ -108,4 +120,5 @@ async def _page(visit: Visit, stored: StoredQuery | None, query: str, given: dic
         answer=answer,
         error=error,
         most=MOST_ROWS,
+        has_papers=bool(visit.library.lookup_all(_iris(answer)[:20])),
     )

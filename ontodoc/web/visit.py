@@ -21,7 +21,6 @@ from ontodoc.record import Paper
 from ontodoc.web.rendering import render
 from ontodoc.web.site import MAX_BODY, Site
 
-MAX_ANSWER = 64 << 20
 MAX_FIELDS = 50_000  # a byline can have thousands of names
 
 
@@ -64,11 +63,13 @@ class Visit:
         return replace(paper, record=replace(paper.record, authors=authors))
 
     async def ask(
-        self, query: str, given: dict[str, str], formats: list[str], max_bytes: int = MAX_ANSWER
+        self, query: str, given: dict[str, str], formats: list[str], max_bytes: int | None = None
     ) -> tuple[str, bytes]:
         """A query's answer and its media type, within the site's limits."""
-        limits = partial(self.library.query_document, timeout=self.site.query_seconds, max_bytes=max_bytes)
-        return await self.site.run("query", partial(limits, query, given, format=formats))
+        limits: dict[str, Any] = {"timeout": self.site.query_seconds, "max_bytes": max_bytes or self.site.max_answer}
+        return await self.site.run(
+            "query", partial(self.library.query_document, format=formats, **limits), query, given
+        )
 
     async def form(self) -> FormData:
         return await self.request.form(max_fields=MAX_FIELDS, max_part_size=MAX_BODY)

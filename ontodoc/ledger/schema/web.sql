@@ -12,7 +12,7 @@ CREATE TABLE credentials (
 -- What waits for a person: drafts, and live papers that the extractor doubts.
 CREATE TABLE reviews (
     paper INTEGER PRIMARY KEY,
-    certainty REAL NOT NULL,               -- of the least certain field
+    certainty REAL NOT NULL,               -- that its title, authors and abstract are all right
     doubtful INTEGER NOT NULL
 );
 CREATE INDEX reviews_in_order ON reviews (doubtful DESC, certainty);
