@@ -1,16 +1,19 @@
 """Settling which papers, people and organizations are one."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from os import PathLike
+from pathlib import Path
 from typing import get_args
 
-from ontodoc.errors import InputError, NotFoundError
+from ontodoc.errors import InputError, NotFoundError, OntoDocError
 from ontodoc.ledger import mint
 from ontodoc.library.core import LibraryCore
 from ontodoc.normalize.text import clean
-from ontodoc.record import Agent, Paper
+from ontodoc.record import Agent, Claim, Paper, Record
 from ontodoc.resolve import decisions, roster
+from ontodoc.resolve.advice import Adviser, byline_region
 from ontodoc.resolve.components import source_keys
 from ontodoc.resolve.decisions import Decision
 from ontodoc.resolve.duplicates import Duplicate, Kind, doubtful_agents, doubtful_papers
@@ -76,6 +79,12 @@ class Resolving(LibraryCore):
         with self.writing():
             return decisions.undo(self.ledger, number)
 
+    def _advise(self, claims: list[Claim]) -> None:
+        for claim in claims:
+            if claim.method == "extraction" and claim.pdf:
+                Adviser(self.ledger).advise(claim.record, partial(_read_region, self._pdf_file(claim.pdf)))
+        super()._advise(claims)
+
     def _things(self, things: list[Thing]) -> tuple[bool, list[int]]:
         """Whether they are papers, and their numbers."""
         kinds, numbers = zip(*map(self._thing, things), strict=True)
@@ -123,3 +132,12 @@ class Resolving(LibraryCore):
         iris = [thing.iri if isinstance(thing, Paper) else str(thing) for thing in reversed(things)]
         found = (self.ledger.column(sql, iri.rpartition("/")[2], mint(iri)) for iri in iris)
         return set(next(filter(None, found), []))
+
+
+def _read_region(pdf: Path, record: Record) -> list[str]:
+    from ontodoc import workers
+
+    try:
+        return workers.run(byline_region, pdf, record, seconds=10)
+    except (OntoDocError, OSError):  # the reading stands as it is
+        return []

@@ -67,10 +67,10 @@ class Searching(LibraryCore):
         )
         rule = Conflicts(self.ledger, searcher, record, creators, years) if conflicts else None
         chosen: list[Reviewer] = []
-        for reviewer in experts(neighbours):
+        for reviewer in experts(neighbours, record.year):
             if len(chosen) >= limit:
                 break
-            places = institutions_of(self.ledger, searcher, reviewer.person, years)
+            places = institutions_of(self.ledger, reviewer.person, years)
             if not (rule and rule.bars(reviewer.person, places)):
                 reviewer.institution = places[0].name if places else None
                 chosen.append(reviewer)

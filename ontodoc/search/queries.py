@@ -16,7 +16,7 @@ from ontodoc.search.documents import SCHEMA, area_terms, terms
 MAX_WORDS = 200
 _BOOSTS = {"title": 3.0, "keywords": 2.0, "names": 2.0, "abstract": 1.0}
 _CLAUSE = re.compile(r'(?<!\S)(-?)["“„]([^"“”]*)["”“]?|(-?)([^\s"]+)')
-_LIKE_TERMS = 30
+_LIKE_TERMS = 40
 _LIKE_BOOSTS = {"title": 1.0, "abstract": 1.0, "keywords": 0.5}
 _AREA_BOOST = 0.3
 _COMPLETIONS = 100

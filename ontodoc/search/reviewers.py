@@ -6,43 +6,52 @@ from collections.abc import Iterator
 from tantivy import Searcher
 
 from ontodoc.ledger import Ledger
+from ontodoc.ledger.reading import decode_record
 from ontodoc.record import Agent, Author, Paper, Record
 from ontodoc.resolve.institutions import Institution, institution
 from ontodoc.resolve.personal_names import COMMON, Name, compatible, parse
+from ontodoc.resolve.roster import agent_number
 from ontodoc.search import queries
 from ontodoc.search.documents import byline_terms
-from ontodoc.search.finding import hits, ranked
+from ontodoc.search.finding import ranked
 from ontodoc.search.results import Hit, Reviewer
 
 NEIGHBOURS = 300  # similar papers that vote for their authors
-SHARPNESS = 2  # one close paper counts for more than several distant ones
+SHARPNESS = 2.5  # one close paper counts for more than several distant ones
+HALF_LIFE = 8  # years
+FURTHER_PAPER = 0.8  # of a person counts for this much of the one before
 SHOWN = 3
 HISTORY = 1000  # of an author's latest papers, searched for conflicts
 
 
-def experts(neighbours: list[Hit]) -> list[Reviewer]:
-    """Each paper votes for its authors by its likeness, and shares the vote out among them."""
-    scores: dict[Agent, float] = defaultdict(float)
-    papers: dict[Agent, list[Paper]] = defaultdict(list)
+def experts(neighbours: list[Hit], year: int | None) -> list[Reviewer]:
+    """Each paper votes for its authors: more if it is alike and from about the same years, less if they are many."""
+    votes = []
     for hit in neighbours:
-        for person in dict.fromkeys(hit.paper.creators):
+        age = abs(year - hit.paper.record.year) if year and hit.paper.record.year else 0
+        votes.append(((hit.score / neighbours[0].score) ** SHARPNESS / (1 + age / HALF_LIFE), hit.paper))
+    found: dict[Agent, Reviewer] = {}
+    for vote, paper in sorted(votes, key=lambda entry: -entry[0]):
+        for person in paper.creators:
             if not person.is_organization:
-                scores[person] += (hit.score / neighbours[0].score) ** SHARPNESS / len(hit.paper.creators) ** 0.25
-                papers[person].append(hit.paper)
-    ranking = sorted(scores, key=lambda person: -scores[person])
-    return [Reviewer(person, round(scores[person], 4), papers[person][:SHOWN]) for person in ranking]
+                reviewer = found.setdefault(person, Reviewer(person, 0.0, []))
+                reviewer.score += vote / len(paper.creators) ** 0.25 * FURTHER_PAPER ** len(reviewer.papers)
+                reviewer.papers.append(paper)
+    ranking = sorted(found.values(), key=lambda reviewer: -reviewer.score)
+    return [Reviewer(each.person, round(each.score, 4), each.papers[:SHOWN]) for each in ranking]
 
 
-def institutions_of(ledger: Ledger, searcher: Searcher, person: Agent, years: int) -> list[Institution]:
+def institutions_of(ledger: Ledger, person: Agent, years: int) -> list[Institution]:
     """Where a person has been in the last years for which the library knows, latest first."""
-    latest = hits(ledger, ranked(searcher, queries.term("author", person.iri), 20, newest=True))
-    dated = [
-        (hit.paper.record.year, place)
-        for hit in latest
-        for author, creator in zip(hit.paper.record.authors, hit.paper.creators, strict=True)
-        if creator == person
-        for place in _institutions(author)
-    ]
+    rows = ledger.db.execute(
+        "SELECT position, record FROM mentions own CROSS JOIN papers ON number = paper CROSS JOIN records USING (paper)"
+        " WHERE agent = ? AND position AND state = 'live'"
+        " AND EXISTS (SELECT 1 FROM mentions WHERE paper = own.paper AND position = 0) ORDER BY paper DESC LIMIT ?",
+        (agent_number(ledger, person.iri), HISTORY),
+    )
+    records = ((decode_record(record), position) for position, record in rows)
+    dated = [(record.year, place) for record, at in records for place in _institutions(record.authors[at - 1])]
+    dated.sort(key=lambda entry: -(entry[0] or 0))
     return [place for year, place in dated if _is_recent(year, dated[0][0], years)]
 
 
