@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ontodoc.errors import NotFoundError
 from ontodoc.normalize.text import fold
 from ontodoc.record import Subject
 
 DATA = Path(__file__).with_name("data")
+CCS1998, CCS2012 = "ccs1998", "ccs2012"
 AREA_IRI = "https://w3id.org/ontodoc/area/"
 CCS2012_IRI = "https://dl.acm.org/topic/ccs2012/"
 
@@ -52,6 +55,16 @@ def areas() -> dict[str, Area]:
 def ccs2012_labels() -> dict[str, str]:
     """The label of each CCS 2012 concept by its id, which is its path from the top."""
     return {row[0]: row[1] for row in _rows("ccs2012.tsv")}
+
+
+def scheme_named(name: str, titles: Mapping[str, str]) -> str:
+    """Which scheme is meant by an IRI, its last segment or a title. `titles` are by the schemes' names."""
+    if name in titles:
+        return name
+    for scheme, title in titles.items():
+        if fold(name) in (fold(title), fold(re.split("[/#]", scheme.rstrip("/#"))[-1])):
+            return scheme
+    raise NotFoundError(f"there is no scheme '{name}' to use; there are: {', '.join(titles)}")
 
 
 def area_subject(code: str) -> Subject | None:

@@ -1,0 +1,119 @@
+"""Rebuild the shipped CCS 1998 classifier, in about three minutes.
+
+    python -m benchmarks.subjects_model
+
+The SVMs learn from the papers that have ACM codes. The network also learns from 60,000 that have only arXiv
+categories: SVMs that see a paper's categories beside its text supply their likely codes.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+from msgspec.structs import replace
+from scipy.sparse import hstack
+from scipy.special import rel_entr
+from sklearn.preprocessing import normalize
+
+from benchmarks.corpus import read_lines, shared_option
+from benchmarks.subjects_gate import fit_gate, sorted_papers
+from ontodoc.record import Record
+from ontodoc.subjects.calibration import Fusion
+from ontodoc.subjects.classifier import SHIPPED, Classifier, Scorers
+from ontodoc.subjects.schemes import areas
+from ontodoc.subjects.scorers import sigmoid
+from ontodoc.subjects.settings import Settings
+from ontodoc.subjects.storage import save
+from ontodoc.subjects.terms import Vocabulary
+from ontodoc.subjects.training.fitting import MAX_TERMS, Example, calibration, descriptions, fit_svm, hold_out
+from ontodoc.subjects.training.network import fit_network
+from ontodoc.subjects.training.svm import fit_svms
+from ontodoc.subjects.tree import Tree
+
+MIN_CATEGORY = 40
+SECONDARY = 0.6  # the weight of a cross-listing
+CATEGORY_WEIGHT = 0.3
+SHARPNESS = 4.5  # from a margin to log-odds
+CANDIDATES = 70_000
+BLEND, BLEND_BIAS = [1.6, 0.6], 0.6  # SVM and network; these rank held-out papers better than the fitted weights
+STEMS = 13_000
+TITLE_STEP = 3  # every third paper is also shown by its title alone
+
+
+def example_of(paper: dict) -> Example:
+    return Example.of(Record(title=paper["title"], abstract=paper["abstract"]), paper["ccs1998"])
+
+
+class Lessons:
+    """What is learned from, whichever coded papers are held out."""
+
+    def __init__(self, papers: list[dict]) -> None:
+        examples = list(map(example_of, papers))
+        self.tree = Tree.of(areas(), areas())
+        self.coded = [example for example in examples if example.keys]
+        self.weak = [example for example in examples if not example.keys]
+        self.listings = {id(example): paper["categories"] for example, paper in zip(examples, papers, strict=True)}
+        counts = Counter(category for paper in papers for category in paper["categories"])
+        self.columns = {name: n for n, name in enumerate(name for name in counts if counts[name] >= MIN_CATEGORY)}
+        self.vocabulary = self._telling_terms(examples)
+
+    def learn(self, coded: Sequence[Example]) -> Scorers:
+        examples = [*coded, *self.weak]
+        bags = self.vocabulary.bags([example.document for example in examples])
+        categories = self._categories(examples)
+        informed = hstack([bags.matrix(bags.tfidf, len(self.vocabulary)), CATEGORY_WEIGHT * categories], format="csr")
+        truth = self.tree.truth([example.keys for example in coded])
+        weights, bias = fit_svms(informed[: len(coded)], truth, self.tree)
+        guesses = sigmoid(SHARPNESS * (informed[len(coded) :] @ weights + bias))
+        # Predicting the categories too makes for better word vectors; those outputs are then dropped.
+        targets = np.hstack([np.vstack([truth, guesses]), categories > 0], dtype=np.float32)
+        texts = [example.document for example in examples] + [example.title for example in examples[::TITLE_STEP]]
+        targets = np.vstack([targets, targets[::TITLE_STEP]])
+        network = fit_network(self.vocabulary, self.vocabulary.bags(texts), targets, Settings())
+        nodes = slice(len(self.tree))
+        network = replace(network, output=network.output[:, nodes].copy(), output_bias=network.output_bias[nodes])
+        svm = fit_svm(self.vocabulary, [*coded, *descriptions(areas(), self.tree)], self.tree)
+        return Scorers(self.vocabulary, svm, network)
+
+    def computing(self) -> list[Example]:
+        return [example for example in self.coded + self.weak if self.listings[id(example)][0].startswith("cs.")]
+
+    def _telling_terms(self, examples: Sequence[Example]) -> Vocabulary:
+        """The commonest stems, and the pairs of them that say most about a paper's categories."""
+        documents = [example.document for example in examples]
+        candidates = Vocabulary.learn(documents, CANDIDATES)
+        bags = candidates.bags(documents)
+        shares = normalize(self._categories(examples), "l1")
+        observed = bags.matrix(np.ones_like(bags.tfidf), len(candidates)).T[len(candidates.stems) :] @ shares
+        expected = observed.sum(axis=1, keepdims=True) * shares.mean(axis=0)
+        information = rel_entr(observed, expected).sum(axis=1) - (observed > 0).sum(axis=1)
+        first, second = np.divmod(candidates.pairs, len(candidates.stems))
+        information[np.maximum(first, second) >= STEMS] = -np.inf
+        kept = np.sort(np.argsort(-information)[: MAX_TERMS - STEMS])
+        idf = np.concatenate([candidates.idf[:STEMS], candidates.idf[len(candidates.stems) + kept]])
+        return Vocabulary(candidates.stems[:STEMS], first[kept] * STEMS + second[kept], idf)
+
+    def _categories(self, examples: Sequence[Example]) -> np.ndarray:
+        categories = np.zeros((len(examples), len(self.columns)), np.float32)
+        for row, example in zip(categories, examples, strict=True):
+            for place, name in enumerate(self.listings[id(example)]):
+                if name in self.columns:
+                    row[self.columns[name]] = SECONDARY if place else 1
+        return categories
+
+
+@click.command(help=__doc__)
+@shared_option
+def main(shared: Path) -> None:
+    lessons = Lessons(read_lines(shared / "subjects/train.jsonl.xz") + read_lines(shared / "subjects/weak.jsonl.xz"))
+    gate = fit_gate(lessons.computing()[::5], sorted_papers(shared))
+    trials = hold_out(lessons.learn, lessons.coded)
+    fusions = {"svm": None, "nbow": None, "both": Fusion(lessons.tree, BLEND, BLEND_BIAS)}
+    calibrated = {method: calibration(trials, lessons.tree, method, fusion) for method, fusion in fusions.items()}
+    save(Classifier("ccs1998", ["eng"], lessons.tree, lessons.learn(lessons.coded), calibrated, gate), SHIPPED)
+
+
+if __name__ == "__main__":
+    main()

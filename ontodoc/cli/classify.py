@@ -1,0 +1,222 @@
+"""`ontodoc classify`, and the subject side of `train` and `evaluate`."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import wraps
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from ontodoc.cli.common import library_option, main, open_library, say
+from ontodoc.subjects.settings import MAX_HIDDEN, Activation, Method, Settings, Weighting
+
+if TYPE_CHECKING:
+    from ontodoc.record import Record, Subject
+    from ontodoc.subjects.panel import Panel
+    from ontodoc.subjects.training.evaluation import Evaluation
+
+Text = tuple[Any, "Record"]
+BATCH = 512
+
+method_option = click.option(
+    "--method",
+    type=click.Choice(get_args(Method)),
+    default="both",
+    help="The hierarchical SVM, the neural bag of words, or both fused.",
+)
+scheme_option = click.option("--scheme", help="Only this scheme: ccs1998, ccs2012, or a vocabulary's IRI or title.")
+
+
+@main.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, allow_dash=True, path_type=Path))
+@click.option("--top", type=click.IntRange(min=1), help="List this many leaves, best first, however unlikely.")
+@click.option("--explain", is_flag=True, help="Show the words that decided each subject.")
+@click.option("--format", "output", type=click.Choice(["table", "jsonl"]), help="[default: table]")
+@method_option
+@scheme_option
+@library_option
+def classify(
+    files: tuple[Path, ...],
+    top: int | None,
+    explain: bool,
+    output: str | None,
+    method: Method,
+    scheme: str | None,
+    folder: Path,
+) -> None:
+    """Predict the subjects of the library's papers, or print those of the papers in FILES.
+
+    Subjects that a source gave or a person chose are left alone. FILES are JSON lines with id, title and abstract (-
+    is standard input), or anything that 'extract' reads. With FILES, --top or --scheme, nothing is stored.
+
+    \b
+      ontodoc classify
+      ontodoc classify abstracts.jsonl --top 10 --format jsonl
+      ontodoc classify paper.pdf --explain
+    """
+    from ontodoc.subjects.panel import Panel
+
+    if files:
+        texts = (text for path in files for text in _texts(path))
+    else:
+        library = open_library(folder)
+        if not (top or scheme):
+            done = library.classify(method)
+            say(f"Classified {done.papers:,} papers: {done.with_subjects:,} have subjects, {done.changed:,} changed.")
+            if not (explain or output):
+                return
+        texts = ((paper.id, paper.record) for paper in library.papers())
+    panel, failed = Panel.of(folder / "models", scheme), False
+    while batch := list(islice(texts, BATCH)):
+        lines = list(_lines(batch, panel, top, method, explain))
+        failed |= any("error" in line for line in lines)
+        shown = (
+            _json(line) if output == "jsonl" else _table(line, record)
+            for line, (_, record) in zip(lines, batch, strict=True)
+        )
+        click.echo("".join(shown), nl=False)
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _texts(path: Path) -> Iterator[Text]:
+    import shutil
+    import tempfile
+
+    import ontodoc
+    from ontodoc.subjects.texts import read_texts
+
+    if not (path.is_file() or path.is_dir()):  # a pipe can be read only once
+        with click.open_file(path, "rb") as stream, tempfile.TemporaryDirectory() as spool:
+            with (copy := Path(spool, "input.jsonl")).open("wb") as out:
+                shutil.copyfileobj(stream, out)
+            yield from _reported(path, read_texts(copy))
+    elif path.suffix.lower() in (".jsonl", ".ndjson"):
+        yield from _reported(path, read_texts(path))
+    else:
+        yield from _reported(path, ((record.file, record) for record in ontodoc.extract(path)))
+
+
+def _reported(path: Path, texts: Iterator[Text]) -> Iterator[Text]:
+    for name, record in texts:
+        if record.error:
+            say(f"{record.file or path}: {record.error}")
+        yield name, record
+
+
+def _lines(
+    batch: list[Text], panel: "Panel", top: int | None, method: Method, explain: bool
+) -> Iterator[dict[str, Any]]:
+    def shown(subject: "Subject", record: "Record") -> dict[str, Any]:
+        fields: dict[str, Any] = {"code": subject.code, "label": subject.label, "score": subject.score}
+        if subject.iri:
+            fields["iri"] = subject.iri
+        if explain:
+            fields["words"] = panel.explain(record, subject, method)
+        return fields
+
+    records = [record for _, record in batch]
+    found = panel.rank(records, top, method) if top else panel.suggest(records, method)
+    for (name, record), subjects in zip(batch, found, strict=True):
+        if record.error:
+            yield {"id": name, "subjects": [], "error": record.error}
+        else:
+            yield {"id": name, "subjects": [shown(subject, record) for subject in subjects]}
+
+
+def _json(line: dict[str, Any]) -> str:
+    return json.dumps(line) + "\n"
+
+
+def _table(line: dict[str, Any], record: "Record") -> str:
+    from ontodoc.normalize.text import clean
+
+    if record.error:
+        return ""
+    rows = []
+    for subject in line["subjects"]:
+        name = " ".join(filter(None, (subject["code"], subject["label"])))
+        rows.append(
+            f"{subject['score']:.2f}  {name}" + (f": {', '.join(words)}" if (words := subject.get("words")) else "")
+        )
+    return "\n  ".join([clean(f"{line['id']}: {record.title or ''}"), *(rows or ["no subject"])]) + "\n"
+
+
+_TRAINING_OPTIONS = {
+    "scheme": scheme_option,
+    "method": method_option,
+    "vectors": click.option(
+        "--vectors",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="A GloVe, word2vec or LexVec file for the network.  [default: built in, and learned from the papers]",
+    ),
+    "weighting": click.option(
+        "--weighting",
+        type=click.Choice(get_args(Weighting)),
+        default=Settings.weighting,
+        help="Weigh the words' vectors by their mean TF-IDF in training, not at all, or by their TF-IDF in the paper.",
+    ),
+    "word_dropout": click.option(
+        "--word-dropout",
+        type=click.FloatRange(0, 1, max_open=True),
+        default=Settings.word_dropout,
+        help="The share of words that each training step hides.",
+    ),
+    "hidden": click.option(
+        "--hidden", type=click.IntRange(1, MAX_HIDDEN), default=Settings.hidden, help="The network's hidden units."
+    ),
+    "activation": click.option(
+        "--activation", type=click.Choice(get_args(Activation)), default=Settings.activation, help="Their function."
+    ),
+    "epochs": click.option(
+        "--epochs", type=click.IntRange(min=1), help="Passes over the papers.  [default: as needed]"
+    ),
+}
+
+
+def subject_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `--subjects` with its options, which reach it as one: `subjects`, a dict or None."""
+
+    @wraps(command)
+    def gathered(*arguments: Any, subjects: bool, **options: Any) -> None:
+        chosen = {name: options.pop(name) for name in _TRAINING_OPTIONS}
+        source = click.get_current_context().get_parameter_source
+        typed = [name for name in chosen if source(name) != click.core.ParameterSource.DEFAULT]
+        command(*arguments, subjects=chosen if subjects or typed else None, **options)
+
+    flag = click.option("--subjects", is_flag=True, help="Work on subjects, as do the eight options that follow.")
+    decorated: Callable[..., None] = gathered
+    for option in [*reversed(_TRAINING_OPTIONS.values()), flag]:
+        decorated = option(decorated)
+    return decorated
+
+
+def train_subjects(folder: Path, options: dict[str, Any]) -> None:
+    for trained in open_library(folder).train_subjects(**options):
+        say(f"Learned {trained.concepts:,} concepts of {trained.title} from {trained.papers:,} papers: {trained.path}")
+    say("New papers will get these subjects. 'ontodoc classify' brings them to the papers that are here already.")
+
+
+def evaluate_subjects(folder: Path, options: dict[str, Any], *, folds: int = 5, as_json: bool = False) -> None:
+    import msgspec
+
+    evaluations = open_library(folder).evaluate_subjects(folds=folds, **options)
+    click.echo(msgspec.json.encode(evaluations) if as_json else "\n\n".join(map(_report, evaluations)))
+
+
+def _report(evaluation: "Evaluation") -> str:
+    def row(name: str, papers: int, *shares: float | None) -> str:
+        cells = "".join(f"{'-' if share is None else f'{100 * share:.1f}':>10}" for share in shares)
+        return f"{name[:44]:<44}{papers:>8,}{cells}"
+
+    head = f"{'':<44}{'papers':>8}{'precision':>10}{'recall':>10}{'F1':>10}"
+    lines = [f"{evaluation.title}: {evaluation.papers:,} papers in {evaluation.folds} folds"]
+    lines.append(f"{head}{'first':>10}{'top 3':>10}")
+    lines += (row(s.label, s.papers, s.precision, s.recall, s.f1, s.first, s.top3) for s in evaluation.levels)
+    lines += "", head
+    for area in evaluation.areas:
+        name = area.label if ":" in area.name else f"{area.name} {area.label}"
+        lines.append(row(name, area.papers, area.precision, area.recall, area.f1))
+    return "\n".join(lines)

@@ -1,0 +1,93 @@
+"""Classifying a library's papers, and teaching it its own subjects."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ontodoc.library.core import LibraryCore
+from ontodoc.record import Record, Subject
+from ontodoc.subjects.settings import Method, Settings
+
+if TYPE_CHECKING:
+    from ontodoc.subjects.training.course import Course
+    from ontodoc.subjects.training.evaluation import Evaluation
+
+BATCH = 2000
+
+
+class Classified(NamedTuple):
+    papers: int
+    with_subjects: int
+    changed: int
+
+
+class TrainedScheme(NamedTuple):
+    scheme: str
+    title: str
+    papers: int
+    concepts: int
+    path: Path
+
+
+class Subjects(LibraryCore):
+    def classify(self, method: Method = "both") -> Classified:
+        """Predict every paper's subjects afresh. Those that sources gave or people chose stay, and outrank them."""
+        from ontodoc.subjects.panel import Panel
+
+        panel = Panel.of(self.models)
+        numbers = self.ledger.numbers("live") + self.ledger.numbers("draft")
+        with_subjects = changed = 0
+        for start in range(0, len(numbers), BATCH):
+            with self.writing():
+                records = self.ledger.records(numbers[start : start + BATCH])
+                before = self._subjects(records)
+                predicted = panel.suggest(list(records.values()), method)
+                self.ledger.set_inferences("subjects", dict(zip(records, predicted, strict=True)))
+                after = self._subjects(records)
+            with_subjects += sum(map(bool, after))
+            changed += sum(old != new for old, new in zip(before, after, strict=True))
+        return Classified(len(numbers), with_subjects, changed)
+
+    def train_subjects(self, scheme: str | None = None, **settings: Any) -> list[TrainedScheme]:
+        """Fit a classifier to the given and confirmed subjects in one scheme, or in each that has enough of them.
+
+        `settings` are those of `ontodoc.subjects.settings.Settings`. New papers get its predictions; `classify` brings
+        them to the rest.
+        """
+        from ontodoc.subjects.panel import model_path
+        from ontodoc.subjects.storage import save
+
+        trained = []
+        for course in self._courses(scheme, Settings(**settings)):
+            path = model_path(self.models, course.scheme.name)
+            save(course.classifier(), path)
+            name, title = course.scheme.name, course.scheme.title
+            trained.append(TrainedScheme(name, title, len(course.examples), len(course.tree), path))
+        return trained
+
+    def evaluate_subjects(self, scheme: str | None = None, *, folds: int = 5, **settings: Any) -> list["Evaluation"]:
+        """Cross-validate what `train_subjects` would fit. Nothing is stored."""
+        from ontodoc.subjects.training.evaluation import cross_validate
+
+        return [cross_validate(course, folds) for course in self._courses(scheme, Settings(**settings))]
+
+    def _subjects(self, records: dict[int, Record]) -> list[set[str | None]]:
+        shown = self.ledger.papers(records)
+        return [{_key(subject) for subject in paper.record.subjects if subject.origin != "topic"} for paper in shown]
+
+    def _courses(self, name: str | None, settings: Settings) -> list["Course"]:
+        from ontodoc.subjects.schemes import scheme_named
+        from ontodoc.subjects.skos import acm_schemes, skos_schemes
+        from ontodoc.subjects.training.course import courses
+
+        with self.ledger.snapshot():
+            vocabularies = skos_schemes(self.ledger.column("SELECT triple FROM statements WHERE layer = 'user'"))
+            records = [record for record in self.ledger.records(self.ledger.numbers()).values() if record.subjects]
+        schemes = acm_schemes() + vocabularies
+        if name is not None:
+            chosen = scheme_named(name, {scheme.name: scheme.title for scheme in schemes})
+            schemes = [scheme for scheme in schemes if scheme.name == chosen]
+        return courses(schemes, records, settings)
+
+
+def _key(subject: Subject) -> str | None:
+    return subject.iri or subject.code or subject.label

@@ -1,0 +1,140 @@
+"""A trained classifier for one scheme: what it stores for a paper, how it ranks the leaves, and why."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from msgspec import Struct
+
+from ontodoc.errors import InputError
+from ontodoc.normalize.detect import detect_language
+from ontodoc.record import Record, Subject
+from ontodoc.subjects.calibration import Calibration, are_short
+from ontodoc.subjects.gate import Gate
+from ontodoc.subjects.schemes import DATA
+from ontodoc.subjects.scorers import Network, Svm
+from ontodoc.subjects.settings import Method
+from ontodoc.subjects.storage import Floats, load
+from ontodoc.subjects.terms import Document, Vocabulary
+from ontodoc.subjects.tree import Tree
+from ontodoc.subjects.words import stem, stems, words
+
+SHIPPED = DATA / "ccs1998.model"
+PLAUSIBLE = 0.44  # the best top area's chance, below which a paper gets no subject
+LIKELY = 0.745  # the chance of that area's best sub-area, given the area, at which it is stored instead
+SURE, SURE_IN_DETAIL = 0.85, 0.9  # the chance at which any other node is stored: in the first two levels, and below
+
+
+def text_of(record: Record) -> str:
+    return f"{record.title or ''}. {record.abstract or ''}"
+
+
+class Scorers(Struct):
+    """The models of a classifier. A library's own CCS 1998 classifier also listens to the shipped one."""
+
+    vocabulary: Vocabulary
+    svm: Svm | None = None
+    nbow: Network | None = None
+    with_shipped: bool = False
+
+    def of(self, method: Method) -> list[Svm | Network]:
+        asked = {"svm": [self.svm], "nbow": [self.nbow], "both": [self.svm, self.nbow]}[method]
+        return [model for model in asked if model is not None]
+
+    def scores(self, documents: Sequence[Document], method: Method) -> list[Floats]:
+        bags = self.vocabulary.bags(documents)
+        scores = [model.scores(bags) for model in self.of(method)]
+        if self.with_shipped:
+            chances = shipped().chances(documents, method).clip(1e-7, 1 - 1e-6)
+            scores.append(np.log(chances / (1 - chances)))
+        return scores
+
+
+class Classifier(Struct):
+    scheme: str
+    languages: list[str]
+    tree: Tree
+    scorers: Scorers
+    calibrations: dict[Method, Calibration]
+    gate: Gate | None = None
+    title: str = "ACM CCS 1998"
+
+    def chances(self, documents: Sequence[Document], method: Method = "both") -> Floats:
+        """Calibrated scores, documents by nodes."""
+        return self._calibration(method).chances(self.scorers.scores(documents, method), are_short(documents))
+
+    def suggest(self, records: Sequence[Record], method: Method = "both") -> list[list[Subject]]:
+        """The subjects that are worth storing: none for a paper that the model has no business judging."""
+        documents = [stems(text_of(record)) for record in records]
+        reach = [0 if self._is_filed(r) else self._reach(r, d) for r, d in zip(records, documents, strict=True)]
+        return choose(self.tree, self.chances(documents, method), reach)
+
+    def rank(self, records: Sequence[Record], top: int, method: Method = "both") -> list[list[Subject]]:
+        """The best leaves, best first, however unlikely."""
+        chances = self.chances([stems(text_of(record)) for record in records], method)[:, self.tree.leaves]
+        best = np.argsort(-chances, axis=1)[:, :top]
+        nodes, scores = self.tree.leaves[best].tolist(), np.take_along_axis(chances, best, axis=1).tolist()
+        return [list(map(self.tree.subject, *row)) for row in zip(nodes, scores, strict=True)]
+
+    def explain(self, record: Record, node: int, method: Method = "both", count: int = 6) -> list[str]:
+        """The words and pairs of the paper that did most for a subject, as the paper first spells them."""
+        spelling = {stem(word): word for word in reversed(words(text_of(record)))}
+        shares = self._shares(stems(text_of(record)), node, method)
+        best = sorted(shares, key=shares.__getitem__, reverse=True)[:count]
+        return [" ".join(spelling[part] for part in term) for term in best if shares[term] > 0]
+
+    def _shares(self, document: Document, node: int, method: Method) -> dict[tuple[str, ...], float]:
+        vocabulary, weights = self.scorers.vocabulary, self._calibration(method).fusion.weights
+        bag = vocabulary.bags([document])
+        parts = np.array([model.contributions(bag, node) for model in self.scorers.of(method)])
+        terms = (tuple(vocabulary.stems_of(term)) for term in bag.terms)
+        shares = dict(zip(terms, weights[: len(parts)] @ parts, strict=True))
+        if self.scorers.with_shipped:
+            for term, share in shipped()._shares(document, node, method).items():
+                shares[term] = shares.get(term, 0) + weights[-1] * share
+        return shares
+
+    def _calibration(self, method: Method) -> Calibration:
+        if method not in self.calibrations:
+            raise InputError(f"the classifier for {self.scheme} was trained without the method '{method}'")
+        return self.calibrations[method]
+
+    def _is_filed(self, record: Record) -> bool:
+        """Whether a source or a person has named a concept of this vocabulary. The ledger sees to ACM's codes."""
+        return any(s.origin in ("given", "confirmed") and s.iri in self.tree.numbers for s in record.subjects)
+
+    def _reach(self, record: Record, document: Document) -> float:
+        """The chance that the paper is of a kind that this classifier can judge."""
+        language = record.language
+        if language not in self.languages:  # a source may state the paper's language and give an English abstract
+            language = detect_language(record.abstract or record.title or "")
+        if self.scorers.with_shipped and language in (None, "eng"):
+            return shipped()._reach(record, document)
+        if language not in (None, *self.languages) or self.scorers.vocabulary.numbers.keys().isdisjoint(document):
+            return 0
+        return 1 / (1 + math.exp(-self.gate.log_odds(document))) if self.gate else 1
+
+
+def choose(tree: Tree, chances: Floats, reach: Sequence[float] | float = 1) -> list[list[Subject]]:
+    """For each paper, the deepest nodes that are sure enough, best first."""
+    papers, tops = np.arange(len(chances)), tree.cut(1)
+    top = (chances * (tree.depths == 1)).argmax(axis=1)
+    candidates = chances * ((tree.depths == 2) & (tops == top[:, None]))
+    second = candidates.argmax(axis=1)
+    chosen = chances >= np.where(tree.depths > 2, SURE_IN_DETAIL, SURE)
+    chosen[papers, top] = True
+    chosen[papers, second] |= candidates[papers, second] >= LIKELY * chances[papers, top]
+    chosen[chances[papers, top] * np.asarray(reach) < PLAUSIBLE] = False
+    subjects = []
+    for row, scores in zip(chosen, chances, strict=True):
+        nodes = row.nonzero()[0].tolist()
+        above = {ancestor for node in nodes for ancestor in tree.paths[node][:-1]}
+        ranked = sorted(((scores.item(node), node) for node in nodes if node not in above), reverse=True)
+        subjects.append([tree.subject(node, score) for score, node in ranked])
+    return subjects
+
+
+@cache
+def shipped() -> Classifier:
+    return load(Classifier, SHIPPED)

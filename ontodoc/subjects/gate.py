@@ -1,0 +1,27 @@
+"""Whether a text is English writing about computing at all. ACM's tree has a place for nothing else."""
+
+from functools import cached_property
+from itertools import repeat
+
+from msgspec import Struct
+
+from ontodoc.subjects.storage import Floats
+from ontodoc.subjects.terms import Document
+
+DAMPING = 4  # stems; a few words settle less than many
+
+
+class Gate(Struct, dict=True):
+    """A logistic model of the mean of the stems' weights."""
+
+    stems: list[str]
+    weights: Floats
+    unknown: float  # the weight of any other stem
+    bias: float
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        return dict(zip(self.stems, self.weights.tolist(), strict=True))
+
+    def log_odds(self, document: Document) -> float:
+        return self.bias + sum(map(self._weights.get, document, repeat(self.unknown))) / (len(document) + DAMPING)

@@ -1,0 +1,76 @@
+"""The classifiers that serve a library: one per scheme, with the shipped one for CCS 1998 unless it has its own."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from heapq import nlargest
+from itertools import chain
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ontodoc.record import Record, Subject
+from ontodoc.subjects.classifier import Classifier, shipped
+from ontodoc.subjects.schemes import CCS1998, scheme_named
+from ontodoc.subjects.settings import Method
+from ontodoc.subjects.storage import load
+
+BATCH = 256  # papers whose scores still fit in the processor's cache
+
+
+def model_path(models: Path, scheme: str) -> Path:
+    return models / "subjects" / f"{hashlib.sha256(scheme.encode()).hexdigest()[:16]}.model"
+
+
+def batches(records: Sequence[Record]) -> Iterator[Sequence[Record]]:
+    return (records[start : start + BATCH] for start in range(0, len(records), BATCH))
+
+
+@lru_cache(16)
+def _loaded(path: Path, _stamp: tuple[int, int]) -> Classifier:
+    return load(Classifier, path)
+
+
+def _current(path: Path) -> Classifier:
+    """Workers and servers outlive a training run, so the cache goes by the file's identity."""
+    status = path.stat()
+    return _loaded(path, (status.st_ino, status.st_mtime_ns))
+
+
+class Panel(NamedTuple):
+    classifiers: dict[str, Classifier]
+
+    @classmethod
+    def of(cls, models: Path | None, scheme: str | None = None) -> Self:
+        """All of them, or one scheme's."""
+        own = map(_current, sorted(models.glob("subjects/*.model"))) if models else ()
+        classifiers = {CCS1998: shipped()} | {classifier.scheme: classifier for classifier in own}
+        if scheme is None:
+            return cls(classifiers)
+        name = scheme_named(scheme, {name: classifier.title for name, classifier in classifiers.items()})
+        return cls({name: classifiers[name]})
+
+    def suggest(self, records: Sequence[Record], method: Method = "both") -> list[list[Subject]]:
+        found: list[list[Subject]] = []
+        for batch in batches(records):
+            answers = [classifier.suggest(batch, asked) for classifier, asked in self._asked(method)]
+            found += (list(chain(*subjects)) for subjects in zip(*answers, strict=True))
+        return found
+
+    def rank(self, records: Sequence[Record], top: int, method: Method = "both") -> list[list[Subject]]:
+        """The best leaves of all the schemes."""
+        found: list[list[Subject]] = []
+        for batch in batches(records):
+            answers = [classifier.rank(batch, top, asked) for classifier, asked in self._asked(method)]
+            found += (nlargest(top, chain(*leaves), key=attrgetter("score")) for leaves in zip(*answers, strict=True))
+        return found
+
+    def explain(self, record: Record, subject: Subject, method: Method = "both") -> list[str]:
+        for classifier, asked in self._asked(method):
+            if (node := classifier.tree.numbers.get(subject.iri or subject.code or "")) is not None:
+                return classifier.explain(record, node, asked)
+        return []
+
+    def _asked(self, method: Method) -> list[tuple[Classifier, Method]]:
+        """A library's classifier that was trained without the method answers with what it has."""
+        return [(each, method if method in each.calibrations else "both") for each in self.classifiers.values()]

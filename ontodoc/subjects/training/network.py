@@ -1,0 +1,133 @@
+"""Fitting the neural bag of words. scikit-learn's network has no word dropout, soft targets or trainable vectors."""
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from ontodoc.subjects.scorers import Network, activate, sigmoid, slope, word_weights
+from ontodoc.subjects.settings import Settings, Weighting
+from ontodoc.subjects.storage import Floats, Rows
+from ontodoc.subjects.terms import Bags, Vocabulary
+from ontodoc.subjects.vectors import WordVectors, shipped_vectors
+
+LATENT, STATIC = 96, 64  # dimensions of the default vectors: from the corpus, and from the shipped vectors
+STATIC_SHARE = 0.7
+BATCH = 256
+EPOCHS = 5
+MIN_STEPS = 300
+RATE = 3e-3
+VECTOR_RATE = 600  # plain gradient descent, in which a word moves as far as its documents push it
+DECAY = 0.02
+UNIT_DROPOUT = 0.2
+
+
+def importance(bags: Bags, vocabulary: Vocabulary, weighting: Weighting) -> Floats | None:
+    """I(w): the mean over documents of tf·idf, with tf the word's share of its document and idf -log10(df/|D|)."""
+    if weighting == "tfidf":
+        return None
+    is_word = (np.arange(len(vocabulary)) < len(vocabulary.stems)).astype(np.float32)
+    if weighting == "mean":
+        return is_word
+    shares = word_weights(bags, is_word)
+    idf = -np.log10(np.bincount(bags.terms, minlength=len(vocabulary)).clip(min=1) / bags.size)
+    result: Floats = (np.bincount(bags.terms, shares, len(vocabulary)) * idf / bags.size).astype(np.float32)
+    return result
+
+
+def term_vectors(vocabulary: Vocabulary, vectors: WordVectors) -> Floats:
+    """A pair gets the mean of its two stems' vectors."""
+    matrix = vectors.matrix(vocabulary.stems)
+    first, second = np.divmod(vocabulary.pairs, len(vocabulary.stems))
+    return np.vstack([matrix, (matrix[first] + matrix[second]) / 2])
+
+
+def fit_network(
+    vocabulary: Vocabulary, bags: Bags, targets: Floats, settings: Settings, vectors: WordVectors | None = None
+) -> Network:
+    """Targets may be soft. The user's vectors stay as they are; the default ones go on learning."""
+    weights = importance(bags, vocabulary, settings.weighting)
+    inputs = bags.matrix(word_weights(bags, weights), len(vocabulary))
+    if vectors:
+        start = _standardised(term_vectors(vocabulary, vectors), inputs)
+    else:
+        latent = randomized_svd(bags.matrix(bags.tfidf, len(vocabulary)), LATENT, n_iter=2, random_state=0)[2].T
+        static = normalize(term_vectors(vocabulary, shipped_vectors())[:, :STATIC])
+        start = np.hstack([_standardised(latent, inputs), STATIC_SHARE * _standardised(static, inputs)])
+    descent = Descent(start, inputs, targets, settings, tune_vectors=vectors is None)
+    descent.run()
+    hidden, hidden_bias, output, output_bias = descent.layers
+    hidden_bias = hidden_bias - descent.centre @ hidden
+    return Network(weights, Rows.of(descent.vectors), settings.activation, hidden, hidden_bias, output, output_bias)
+
+
+def _standardised(vectors: Floats, inputs: csr_matrix) -> Floats:
+    """Scaled so that documents' vectors vary by about 1 in each dimension."""
+    result: Floats = vectors / np.maximum((inputs @ vectors).std(axis=0).mean(), 1e-6)
+    return result
+
+
+class Descent:
+    """Minimises cross-entropy with Adam, at a rate that falls to nothing."""
+
+    def __init__(
+        self, vectors: Floats, inputs: csr_matrix, targets: Floats, settings: Settings, *, tune_vectors: bool
+    ) -> None:
+        self.vectors, self.inputs, self.targets, self.settings = (
+            np.ascontiguousarray(vectors),
+            inputs,
+            targets,
+            settings,
+        )
+        self.random = np.random.default_rng(settings.seed)
+        self.centre = (inputs @ vectors).mean(axis=0)
+        mean_square = np.dot(inputs.data, inputs.data) / inputs.shape[0]
+        self.vector_rate = tune_vectors * VECTOR_RATE * min(1, inputs.shape[0] / 20_000) / max(mean_square, 1e-6)
+        dimensions, units = vectors.shape[1], settings.hidden
+        prior = targets.mean(axis=0).clip(1e-4, 1 - 1e-4)
+        self.layers = [
+            self.random.standard_normal((dimensions, units), np.float32) / np.float32(dimensions**0.5),
+            np.zeros(units, np.float32),
+            np.zeros((units, len(prior)), np.float32),
+            np.log(prior / (1 - prior)),
+        ]
+        self.moments = [(np.zeros_like(layer), np.zeros_like(layer)) for layer in self.layers]
+
+    def run(self) -> None:
+        size = len(self.targets)
+        per_epoch = -(-size // BATCH)
+        epochs = self.settings.epochs or max(EPOCHS, MIN_STEPS // per_epoch)
+        batches = (rows for _ in range(epochs) for rows in np.array_split(self.random.permutation(size), per_epoch))
+        for step, rows in enumerate(batches):
+            remaining = 1 - step / (epochs * per_epoch)
+            gradients = self._gradients(self._dropped(self.inputs[rows]), self.targets[rows], remaining)
+            self._update(gradients, RATE * remaining * (1 - 0.99 ** (step + 1)) ** 0.5)
+
+    def _kept(self, shape: tuple[int, ...], dropout: float) -> Floats:
+        return (self.random.random(shape, np.float32) >= dropout) / np.float32(1 - dropout)
+
+    def _dropped(self, batch: csr_matrix) -> csr_matrix:
+        batch.data *= self._kept(batch.data.shape, self.settings.word_dropout)
+        batch.eliminate_zeros()
+        return batch
+
+    def _gradients(self, batch: csr_matrix, targets: Floats, remaining: float) -> list[Floats]:
+        """The layers' gradients. The word vectors, of which a batch touches few, are moved at once."""
+        hidden, hidden_bias, output, output_bias = self.layers
+        documents = batch @ self.vectors - self.centre
+        activated = activate(documents @ hidden + hidden_bias, self.settings.activation)
+        kept = self._kept(activated.shape, UNIT_DROPOUT if self.settings.activation == "relu" else 0)
+        units = activated * kept
+        errors = (sigmoid(units @ output + output_bias) - targets) / len(targets)
+        inner = errors @ output.T * kept * slope(activated, self.settings.activation)
+        if self.vector_rate:
+            terms, columns = np.unique(batch.indices, return_inverse=True)
+            touched = csr_matrix((batch.data, columns, batch.indptr), (len(targets), len(terms)))
+            self.vectors[terms] -= touched.T @ (inner @ hidden.T * np.float32(self.vector_rate * remaining))
+        return [documents.T @ inner, inner.sum(axis=0), units.T @ errors, errors.sum(axis=0)]
+
+    def _update(self, gradients: list[Floats], rate: float) -> None:
+        for layer, gradient, (mean, square) in zip(self.layers, gradients, self.moments, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            layer -= rate * (mean / (np.sqrt(square) + 1e-8) + DECAY * layer * (layer.ndim == 2))
