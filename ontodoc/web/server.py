@@ -17,10 +17,13 @@ from ontodoc.web.site import BATCH_SECONDS, Site
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0].lower()
         raise InputError(f"cannot listen on {host} port {port}: {cause} (see --host and --port)") from None
+    # asyncio does this only for sockets of its own. Without it, a short body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def server_for(site: Site) -> uvicorn.Server:

@@ -11,7 +11,7 @@ from ontodoc.web.visit import Reader, Visit, attachment, is_browser, preferences
 
 router = APIRouter()
 
-MOST_ROWS = 500  # on a page
+MOST_ROWS = 200  # on a page
 PAGE_BYTES = 8 << 20
 _FORMATS = results.RESULT_FORMATS | results.RDF_FORMATS
 _OFFERED = [(format_.media_type.partition(";")[0], name) for name, format_ in _FORMATS.items()] + [
@@ -98,6 +98,12 @@ async def _arguments(visit: Visit) -> ImmutableMultiDict[str, str]:
     return ImmutableMultiDict(pairs)
 
 
+def _page_limit(stored: StoredQuery | None, given: dict[str, str]) -> dict[str, str]:
+    """A query that lists everything need fetch only one row more than a page shows."""
+    defaults = {parameter.name: parameter.default for parameter in stored.parameters} if stored else {}
+    return {"limit": str(MOST_ROWS + 1)} if (given.get("limit") or defaults.get("limit")) == "all" else {}
+
+
 async def _page(visit: Visit, stored: StoredQuery | None, query: str, given: dict[str, str], *, run: bool) -> Response:
     if run and (download := visit.request.query_params.get("download")) in _FORMATS:
         media, body = await visit.ask(query, given, [download])
@@ -107,7 +113,9 @@ async def _page(visit: Visit, stored: StoredQuery | None, query: str, given: dic
     error: OntoDocError | None = None
     try:
         if run:
-            answer = results.from_json((await visit.ask(query, given, ["json"], PAGE_BYTES))[1])
+            answer = results.from_json(
+                (await visit.ask(query, given | _page_limit(stored, given), ["json"], PAGE_BYTES))[1]
+            )
     except (InputError, NotFoundError, QueryLimitError) as failure:
         error = failure
     return visit.page(

@@ -77,7 +77,9 @@ def test_from_upload_to_deletion(tab, served, tmp_path):
     record = served.library.show(id_).record
     assert [author.name for author in record.authors] == [*read[:-1], "Inês Carvalhosa", read[-1]]
 
-    query = "SELECT ?title ?paper { ?paper dcterms:title ?title; dcterms:subject/skos:notation 'H.3.7'; dcterms:rights 'Open to all' }"
+    query = (
+        "SELECT ?title ?paper { ?paper dcterms:title ?title; dcterms:subject area:H.3.7; dcterms:rights 'Open to all' }"
+    )
     tab.goto("/query")
     tab.get_by_role("textbox", name="Query").fill(query)
     tab.keyboard.press("Control+Enter")
