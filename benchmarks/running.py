@@ -41,7 +41,7 @@ def measure(arguments: list[str]) -> Cost:
 def serving(folder: Path, *options: str, **popen: object) -> Iterator[tuple[httpx.Client, subprocess.Popen]]:
     """A server on loopback, and a client that is signed in to it."""
     with Library(folder) as library:
-        if not library.users.names():
+        if "tester" not in library.users.names():
             library.users.add("tester", os.urandom(12).hex())
         token = library.users.issue("token", "tester")
     arguments = command(folder, "serve", "--port", 0, *options)

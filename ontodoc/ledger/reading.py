@@ -25,16 +25,18 @@ decode_subjects = json.Decoder(list[Subject]).decode
 class Reader(Database):
     """Inside the ledger a paper goes by its number, which means nothing outside it."""
 
-    def find(self, reference: str) -> int:
-        """The paper with this id, IRI, DOI, arXiv id, URL, PDF file name or title. Merged papers lead on."""
+    def find(self, reference: str, *, live: bool = False) -> int:
+        """The paper with this id, IRI, DOI, arXiv id, URL, PDF file name or title. Merged papers lead on.
+
+        With `live`, the answer tells nothing of drafts and removed papers.
+        """
         reference = clean(reference)
-        if (number := self.by_iri(reference)) is not None:
-            return number
         names = (reference, find_doi(reference), find_arxiv(reference), fold(reference))
-        found = self.db.execute(
-            f"SELECT number, id FROM papers WHERE number IN (SELECT paper FROM handles WHERE handle {AMONG})",
-            [among(digest(name) for name in names if name)],
-        ).fetchall()
+        hashes = among(digest(name) for name in names if name)
+        number = self.by_iri(reference)
+        numbers = [number] if number else self.column(f"SELECT paper FROM handles WHERE handle {AMONG}", hashes)
+        sql = f"SELECT number, id FROM papers WHERE number {AMONG} AND (+state = 'live' OR NOT ?)"
+        found = self.db.execute(sql, (among(numbers), live)).fetchall()
         if len(found) > 1:
             ids = ", ".join(id_ for _, id_ in found[:5])
             raise InputError(f"'{reference}' fits {len(found)} papers; name one by its id ({ids})")
