@@ -33,8 +33,8 @@ _UNMARKED_ENDS = {
 }
 _PART = re.compile(r"(?:part \w+|i{1,3}|iv)\b")
 _NOTICE = re.compile(
-    r"(?i)(?:^|[.,:)] [“\"‘]?)(?:(?:erratum|errata|corrigendum|addendum)\b|(?:author |publisher )?(?:correction|retraction)"
-    r"(?::| to\b| note)|(?:an? )?(?:comments? on|reply to|response to)\b)|\d ?\(E\)"
+    r"(?i)\d ?\(E\)|(?:^|[.,:)] [“\"‘]?)(?:an? |author |publisher )?"
+    r"(?:(?:errat(?:um|a)|corrigendum|addendum|comments? on|(?:reply|response) to)\b|(?:correc|retrac)tion(?::| to\b))"
 )
 _PREPRINT = re.compile(r"(?i)arxiv|\bcorr\b|preprint|biorxiv|submitted|in press|to appear|forthcoming")
 _RANGE = re.compile(r"(?<![\d.])(\d{1,5}) ?[–-] ?(\d{1,5})(?!\d)")

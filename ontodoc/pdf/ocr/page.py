@@ -21,6 +21,7 @@ _POINTS = 72 / 200  # per pixel
 _LEGIBLE = 0.75
 _BOLD = 1.22  # times the stroke weight of the page's usual text
 _INTRODUCTION = re.compile(r"(?i)(?:[1I]\W*)?(?:introdu\w{4,6}|einleitung)\.?")
+_ABSTRACT = re.compile(r"(?i)(?:abstract|summary|resum\w+|résumé)\W?")
 _BODY_SAMPLE = 8  # lines
 _NOT_A_MARK = re.compile(r"[^ -~†‡§¶’”®™]")  # a star is often read as a Chinese character
 _TALL = re.compile(r"[^\Wa-z_]|[bdfhijkl()/@]")
@@ -53,11 +54,13 @@ def read_scan(image: Image, number: int) -> Page:
     boxes = _boxes(mask)
     strips = [cut_strip(pixels, *box) for box in boxes if not _is_vertical(box)]
     lines = _read_header(list(filter(None, strips)), len(pixels))
-    _snap_sizes(lines)
+    paragraphs = _paragraphs(lines)
+    _snap_sizes(paragraphs)
     _set_fonts(lines)
     stamps = [_read_stamp(np.rot90(_crop(pixels, box))) for box in boxes if _is_vertical(box)]
     height, width = pixels.shape
-    words = [word for line in lines for word in _in_points(line)]
+    # By paragraph, as a typesetter draws them: lines side by side in two columns must not follow each other.
+    words = [word for paragraph in paragraphs for line in paragraph for word in _in_points(line)]
     return Page(number, width * _POINTS, height * _POINTS, words, " ".join(stamps), rotation)
 
 
@@ -112,18 +115,20 @@ def _skew(mask: Pixels) -> float:
 
 
 def _read_header(strips: list[Strip], page_height: int) -> list[_Line]:
-    """Reading is most of the cost. So once the body has begun, only the small print and the footer are read."""
+    """Reading is most of the cost. So once the body has begun, only its small print and the footer are read."""
     lines: list[_Line] = []
-    body: list[float] | None = None
+    body_left, body_sizes = math.inf, list[float]()  # a column to the left of the body may still hold the header
     for strip in strips:
-        is_body = body and len(body) == _BODY_SAMPLE and strip.size > 0.94 * median(body)
-        if (is_body and strip.top < 0.85 * page_height) or not (line := _read(strip)):
+        is_body = strip.left + strip.blots[-1, 2] > body_left and strip.top < 0.85 * page_height
+        if is_body and len(body_sizes) < _BODY_SAMPLE:
+            body_sizes.append(strip.size)
+        elif is_body and strip.size > 0.94 * median(body_sizes):
             continue
-        lines.append(line)
-        if body is not None and len(body) < _BODY_SAMPLE:
-            body.append(strip.size)
-        elif body is None and _INTRODUCTION.fullmatch(line.text):
-            body = []
+        if line := _read(strip):
+            # A structured abstract may open with the same heading.
+            if _INTRODUCTION.fullmatch(line.text) and not any(_ABSTRACT.fullmatch(x.text) for x in lines[-3:]):
+                body_left = line.span()[0]
+            lines.append(line)
     return lines
 
 
@@ -168,14 +173,18 @@ def _split_words(reading: Reading, strip: Strip, markers: list[Word]) -> list[Wo
     return words
 
 
-def _snap_sizes(lines: list[_Line]) -> None:
-    """Give one size to the lines of a paragraph, and then to paragraphs whose sizes nearly agree."""
+def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
     blocks: list[list[_Line]] = []
     for line in lines:
         block = next((block for block in reversed(blocks[-12:]) if _continues(block, line)), None)
         if block is None:
             blocks.append(block := [])
         block.append(line)
+    return blocks
+
+
+def _snap_sizes(blocks: list[list[_Line]]) -> None:
+    """Give one size to the lines of a paragraph, and then to paragraphs whose sizes nearly agree."""
     sizes: list[float] = []
     for block in sorted(blocks, key=lambda block: -sum(len(line.text) for line in block)):
         measured = median(line.size for line in block)

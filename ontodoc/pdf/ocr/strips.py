@@ -42,7 +42,15 @@ class Strip:
         )
         kept = np.flatnonzero(~(is_raised & is_above_letter))
         runs = [list(run) for raised, run in groupby(kept, is_raised.__getitem__) if raised]
-        return [(float(left[run[0]]), float(right[run].max())) for run in runs if is_sign[run].any()]
+        spans = [(float(left[run[0]]), float(right[run].max())) for run in runs if is_sign[run].any()]
+        return [span for span in spans if not self._is_inside_word(*span)]
+
+    def _is_inside_word(self, start: float, end: float) -> bool:
+        """Faint print breaks letters into pieces, some of them raised. A marker has a space or a comma beside it."""
+        left, top, right, bottom = self.blots.T
+        is_letter, reach = bottom - top > 0.35 * self.size, 0.18 * self.size
+        before, after = (left < start) & (right > start - reach), (right > end) & (left < end + reach)
+        return bool((is_letter & before).any() and (is_letter & after).any())
 
     def weight(self, left: float, right: float) -> float:
         """The thickness of the strokes, in font sizes."""
