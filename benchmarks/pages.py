@@ -19,9 +19,8 @@ from benchmarks.corpus import shared_option
 from harvest.entry import HarvestError
 from harvest.pages import read_page
 from harvest.pages.listing import read_listing
-from harvest.pages.page import Page
+from harvest.pages.page import Page, decode_page
 from harvest.pages.rules import load_rules
-from harvest.text import decode
 from ontodoc.record import Record
 from ontodoc.sources.records import record_of
 
@@ -37,7 +36,7 @@ def labelled(shared: Path, index: str) -> list[tuple[dict, bytes]]:
 def read(data: bytes, rules: bool = True) -> Record:
     """From the bytes of a saved page, without its address."""
     try:
-        return record_of(read_page(Page(decode(data)), load_rules() if rules else []))
+        return record_of(read_page(decode_page(data), rules=load_rules() if rules else []))
     except HarvestError as error:
         return Record(error=str(error))
 
@@ -54,23 +53,24 @@ def wrong_other_pages(shared: Path, *, rules: bool) -> list[str]:
     """The listings whose links or next page differ, and whatever is taken for a paper."""
     wrong = []
     for truth, data in labelled(shared, "other-pages.jsonl"):
-        listing = read_listing(Page(decode(data), truth["url"]), load_rules() if rules else [])
+        listing = read_listing(Page(decode_page(data), truth["url"]), load_rules() if rules else [])
         if not read(data, rules).error or ("links" in truth and listing != (truth["links"], truth["next"] or "")):
             wrong.append(truth["id"])
     return wrong
 
 
 def milliseconds(pages: list[bytes], readers: dict[str, Callable[[bytes], object]]) -> dict[str, float]:
-    """CPU time per page: the readers take turns, and each page counts its best of three."""
-    best = dict.fromkeys(readers, 0.0)
-    for data in pages:
+    """CPU time per page. The readers take turns over all the pages, and each counts its best of five rounds."""
+    from trafilatura.meta import reset_caches
+
+    best = dict.fromkeys(readers, float("inf"))
+    for _ in range(5):
         for name, reader in readers.items():
-            times = []
-            for _ in range(3):
-                start = time.process_time()
+            reset_caches()  # or trafilatura would remember the last round's dates
+            start = time.process_time()
+            for data in pages:
                 reader(data)
-                times.append(time.process_time() - start)
-            best[name] += 1000 * min(times) / len(pages)
+            best[name] = min(best[name], 1000 * (time.process_time() - start) / len(pages))
     return best
 
 

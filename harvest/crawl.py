@@ -51,7 +51,7 @@ class Crawler:
 
     def paper(self, url: str) -> Entry:
         if self.has(url):
-            return read_page(Page(self._file(url).read_text(encoding="utf-8")), self._rules)
+            return read_page(self._file(url).read_text(encoding="utf-8"), rules=self._rules)
         return self._read_and_save(url, self._fetcher.get(url, robots=True, site=self._site).checked())
 
     def pdf(self, url: str, site: str) -> Path:
@@ -85,7 +85,7 @@ class Crawler:
         if response.is_pdf:
             raise HarvestError("a PDF, not a paper's page: 'ontodoc add' takes its address")
         html = response.text
-        entry = read_page(Page(html, response.url), self._rules)
+        entry = read_page(html, response.url, self._rules)
         self._save(self._file(url), f"<!-- saved from url=(0000){response.url} -->\n{html}".encode())
         return entry
 

@@ -25,31 +25,31 @@ class Contents(NamedTuple):
 def read_file(path: Path, rules: Path | None = None) -> Contents:
     if path.stat().st_size > MAX_BYTES:
         raise HarvestError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
-    return read_text(decode(path.read_bytes()), suffix=path.suffix.lower(), rules=rules)
+    return read_bytes(path.read_bytes(), suffix=path.suffix.lower(), rules=rules)
 
 
-def read_text(text: str, *, suffix: str = "", url: str = "", rules: Path | None = None) -> Contents:
+def read_bytes(data: bytes, *, suffix: str = "", url: str = "", rules: Path | None = None) -> Contents:
     """Each reader is imported when it is needed: together they take longer to load than a file to read."""
-    if not text.strip():
+    if suffix in (".html", ".htm", ".xhtml") and b"OAI-PMH xmlns" not in data[:3000]:
+        return Contents("page", [_page(data, url, rules)])
+    if not (text := decode(data)).strip():
         raise HarvestError("the file is empty")
     is_markup = bool(_XML.match(text))
-    if "OAI-PMH xmlns" not in text[:3000] and (
-        suffix in (".html", ".htm", ".xhtml") or (is_markup and _HTML.search(text, 0, 3000))
-    ):
-        return Contents("page", [_page(text, url, rules)])
+    if is_markup and _HTML.search(text, 0, 3000) and "OAI-PMH xmlns" not in text[:3000]:
+        return Contents("page", [_page(data, url, rules)])
     if is_markup:
         return _xml(text)
     return Contents("bibliography", _bibliography(re.sub(r"\r+\n?", "\n", text), suffix))
 
 
-def _page(text: str, url: str, rules: Path | None) -> Entry:
+def _page(data: bytes, url: str, rules: Path | None) -> Entry:
     from harvest.pages import read_page
-    from harvest.pages.page import Page
+    from harvest.pages.page import decode_page
     from harvest.pages.rules import load_rules
 
-    if len(text) > MAX_PAGE_BYTES:
+    if len(data) > MAX_PAGE_BYTES:
         raise HarvestError(f"larger than the limit of {MAX_PAGE_BYTES // 10**6} MB for a page")
-    return read_page(Page(text, url), load_rules(rules))
+    return read_page(decode_page(data), url, load_rules(rules))
 
 
 def _xml(text: str) -> Contents:

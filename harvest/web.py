@@ -13,9 +13,9 @@ from protego import Protego
 
 from harvest.addresses import is_on_site, is_private, resolves_to_private, web_address
 from harvest.entry import HarvestError
-from harvest.pages.page import Page
+from harvest.pages.page import Page, decode_page
 from harvest.pages.refusal import BotWallError, is_bot_wall
-from harvest.text import decode, without_session
+from harvest.text import without_session
 
 AGENT = "OntoDoc/0.1 (scholarly metadata harvester)"
 _PASSING = (408, 429, 500, 502, 503, 504)
@@ -51,7 +51,7 @@ class Response(NamedTuple):
 
     @property
     def text(self) -> str:
-        return decode(self.body)
+        return decode_page(self.body)
 
     @property
     def is_pdf(self) -> bool:

@@ -38,7 +38,7 @@ def text_of(element: Element | None) -> str:
 
 
 def _parse(text: str) -> Element:
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities="internal", remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)  # reads no external entity
     return etree.fromstring(text.encode(), parser)
 
 

@@ -4,8 +4,8 @@ import logging
 import re
 from collections.abc import Iterator
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 
 from harvest.bibliography.latex import latex_to_text, split_outside_braces
 from harvest.entry import Entry, Name, Term
@@ -24,7 +24,7 @@ _MOST_EXPANDED = 100_000  # characters; macros that double each other would othe
 def read_bibtex(text: str) -> Iterator[Entry]:
     macros: dict[str, str] = {}
     items: list[dict[str, str] | Entry] = []
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for block in parse_string(text, parse_stack=[]).blocks:
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
             block = block.ignore_error_block
         if isinstance(block, model.String):

@@ -45,7 +45,9 @@ def _entry(item: dict[str, Any]) -> Entry:
         entry.title += ": " + plain(subtitle)
     entry.kind = "preprint" if entry.kind == "article" else entry.kind  # as CSL uses the word
     entry.date = _date(item.get("issued", {}))
-    people = zip_longest(_listed(item.get("author", [])), item.get("custom", {}).get("authors", []), fillvalue={})
+    people: Iterator[Any] = zip_longest(
+        _listed(item.get("author", [])), item.get("custom", {}).get("authors", []), fillvalue={}
+    )
     entry.authors = [_name(name | details if details else name) for name, details in people]
     entry.keywords = fields.get("keywords") or entry.keywords
     editors = [_name(name) for name in _listed(item.get("editor", []))]

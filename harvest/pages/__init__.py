@@ -1,13 +1,15 @@
 """A paper's page on any site: its tags, its scripts and what it shows, with the best taken of each."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from harvest.entry import Entry, Name
 from harvest.pages import byline, visible
 from harvest.pages.abstract import Tagged, find_abstract
+from harvest.pages.front import front_of
 from harvest.pages.labels import Labels
 from harvest.pages.page import Page, squeeze
-from harvest.pages.refusal import refuse_stand_in, refuse_unless_paper
+from harvest.pages.refusal import NotAPaperError, refuse_stand_in, refuse_unless_paper
 from harvest.pages.rules import Rule
 from harvest.pages.scripts import embedded_record, linked_data
 from harvest.pages.tags import citation_tags, dublin_core_tags
@@ -17,12 +19,23 @@ from harvest.xml import Element
 _KEPT_TERMS = ("alternative", "abstract", "rights")  # a page's other Dublin Core tags are about the page
 
 
-def read_page(page: Page, rules: Sequence[Rule] = ()) -> Entry:
+def read_page(html: str, url: str = "", rules: Sequence[Rule] = ()) -> Entry:
     """The paper that a page describes. Raises NotAPaperError for a bot wall, a login page, an error or a listing."""
+    page = Page(front_of(html), url)
+    rules = [rule for rule in rules if rule.applies(page)]
+    if page.html is html:
+        return _read(page, rules)
+    with suppress(NotAPaperError):
+        if not rules and (entry := _read(page, rules)).abstract and entry.authors:
+            return entry
+    return _read(Page(html, url), rules)
+
+
+def _read(page: Page, rules: Sequence[Rule]) -> Entry:
     cited = citation_tags(page)
     if not cited.title:
         refuse_stand_in(page)
-    ruled = _merge(*(rule.read(page) for rule in rules if rule.applies(page)))
+    ruled = _merge(*(rule.read(page) for rule in rules))
     core = dublin_core_tags(page)
     linked = linked_data(page, cited.title or core.title)
     embedded = Entry() if cited.authors else embedded_record(page, cited.title or core.title or linked.title)

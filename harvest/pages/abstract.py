@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from harvest.pages.labels import Labels, is_part_of_abstract, split_label
-from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, lines_in, marks
+from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, lines_in, marks, text_nodes
 from harvest.pages.page import Page, squeeze
 from harvest.text import without_label
 from harvest.xml import Element
@@ -26,6 +26,7 @@ _NO_ABSTRACT = re.compile(
     re.IGNORECASE,
 )
 _CUT_OFF = re.compile(r"(?:\.\.\.|…)\W{0,3}(?:(?:read |show |see )?more\W*)?$", re.IGNORECASE)
+_ABSTRACT = re.compile("abstr")
 _NOT_THE_ABSTRACT = re.compile(r"graphical|highlight|teaser|precis|toc\b(?!-section)|summary|tldr|author-s")
 _ENGLISH = frozenset(("the", "of", "and", "to", "is", "we", "that", "for", "with", "this", "are", "was", "were", "by"))
 _BLURB = 320  # characters; search engines show no more, so a longer description was not written for them
@@ -55,7 +56,7 @@ def find_abstract(page: Page, labels: Labels, title: Element | None, tagged: Tag
             _whole(abstracts),
             _whole(_continuation(page, copy) for copy in copies),
             _whole(descriptions),
-            _whole(text for text in [*blurbs, *map(_join, labels.values("description"))] if len(text) > _BLURB),
+            _whole(text for text in [*blurbs, *map(prose_of, labels.values("description"))] if len(text) > _BLURB),
             _whole(_lone_paragraph(page, heading) for heading in [title] if heading is not None),
         ),
         "",
@@ -84,16 +85,18 @@ def _is_english(text: str) -> bool:
 
 def _shown(page: Page, labels: Labels) -> Iterator[str]:
     """Candidates from the visible page, the surest first. Beside an "Abstract", a "Summary" is for lay readers."""
-    yield from map(_join, labels.values("abstract") if labels.has("abstract") else labels.values("abstract", "summary"))
-    for element in islice(page.marked("abstr"), 40):
-        if element.tag != "a" and not _NOT_THE_ABSTRACT.search(marks(element)) and not page.is_elsewhere(element):
+    yield from map(
+        prose_of, labels.values("abstract") if labels.has("abstract") else labels.values("abstract", "summary")
+    )
+    for element in islice(page.marked(_ABSTRACT), 40) if "bstr" in page.html else ():
+        if not _NOT_THE_ABSTRACT.search(marks(element)) and not page.is_elsewhere(element):
             lines = list(islice(lines_in(element), 60))
             if element.find(".//h1") is None and not (lines and lines[0].text.lower() == "significance"):
-                yield _join(lines)
-    yield from map(_join, labels.values("summary"))
+                yield prose_of(lines)
+    yield from map(prose_of, labels.values("summary"))
 
 
-def _join(lines: Iterable[Line]) -> str:
+def prose_of(lines: Iterable[Line]) -> str:
     """The prose of a section with its subheadings, without the labels, buttons and notices around it."""
     kept: list[str] = []
     end = 0
@@ -122,15 +125,16 @@ def _ends_abstract(text: str, field: str, *, is_started: bool) -> bool:
 
 def _continuation(page: Page, teaser: str) -> str:
     """The paragraphs that begin as the teaser does."""
-    words = teaser.split()[:4]
+    words = re.split(r"[\x00-\x1f&<>'\"]", " ".join(teaser.split()[:4])[:20])[0]
     start = squeeze(teaser[:100])[:50]
-    for node in islice(page.root.xpath("body//text()[contains(., $words)]", words=" ".join(words)[:20]), 10):
-        holder = node.getparent().getparent() if node.is_tail else node.getparent()
-        block = block_of(holder)
+    if page.html.find(words, page.html.find("</head>") + 1) < 0 and words.isascii():
+        return ""
+    for node in text_nodes(page.root, "body//text()[contains(., $words)]", words=words)[:10]:
+        block = block_of(node.element)
         lines = list(islice(lines_in(block), 30))
         if block.tag not in HEADINGS and lines and squeeze(lines[0].text).startswith(start):
             following = _next_paragraphs(block)
-            if not page.is_elsewhere(block) and len(following) < 6 and len(text := _join(lines + following)) > 200:
+            if not page.is_elsewhere(block) and len(following) < 6 and len(text := prose_of(lines + following)) > 200:
                 return text
     return ""
 
@@ -146,15 +150,15 @@ def _next_paragraphs(block: Element) -> list[Line]:
 
 def _lone_paragraph(page: Page, title: Element) -> str:
     """On a page without the full text, the only prose soon after the title."""
-    lines = list(islice(lines_after(title), 150))
-    prose = [index for index, line in enumerate(lines) if len(line.text) > 300 and _is_running_text(line.text)]
-    if not prose or prose[0] > 30 or len(prose) > 5 or page.is_elsewhere(lines[prose[0]].element):
+    lines = lines_after(title)
+    first = next((line for line in islice(lines, 30) if _is_running_text(line.text)), None)
+    if first is None or page.is_elsewhere(first.element):
         return ""
-    block = block_of(lines[prose[0]].element)
-    return _join([lines[prose[0]], *_next_paragraphs(block)])
+    more = list(islice((line for line in islice(lines, 40) if _is_running_text(line.text)), 5))
+    return "" if len(more) == 5 else prose_of([first, *_next_paragraphs(block_of(first.element))])
 
 
 def _is_running_text(text: str) -> bool:
     """Lists of authors and of institutions are long too, but their words are capitalized."""
-    words = text.split()
+    words = text.split() if len(text) > 300 else []
     return sum(word[0].isupper() for word in words) < len(words) / 3 and not _NO_ABSTRACT.search(text)

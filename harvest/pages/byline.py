@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from harvest.entry import Name
 from harvest.pages.labels import Labels, split_label
@@ -17,11 +18,11 @@ _BESIDE_NAMES = re.compile(
     r"|author[-_]?(?:info|meta)|keyword|corresp|avatar|icon|xref"
 )
 _NAME = re.compile(r"surname|family-?name|last-?name|(?:author|person|contrib)\w*[-_]*name")
-_NOT_NAME_WORDS = """abstract access account affiliations all article articles author authors by citation citations cite accepted
-    revised
-    contact copyright correspondence details download email export for from full google home in info information issue
-    less login more on open original pages paper pdf profile published pubmed received research review scholar search
-    share show sign text the this to view vol volume with january february september october november december"""
+_NOT_NAME_WORDS = """abstract accepted access account affiliations all article articles author authors by citation
+    citations cite contact copyright correspondence december details download email export february for from full
+    google home in info information issue january less login more november october on open original pages paper pdf
+    profile published pubmed received research review revised scholar search september share show sign text the this
+    to view vol volume with"""
 _NOT_NAME = frozenset(_NOT_NAME_WORDS.split())
 _PLACE = re.compile(
     r"\b(?:univ|institu|department|dept|college|school|laborator|cent(?:er|re)\b|hospital|academy|faculty|inc\b|corp"
@@ -36,12 +37,14 @@ _MARKERS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[\d*†‡§¶#✉]+|\bet al\b\.
 
 def shown_authors(page: Page, labels: Labels, title: Element | None) -> list[Name]:
     """A label is surest. The markup may know more names, but a lone author is often marked up like the advisors."""
-    under = [] if title is None else authors_under(title)
     labelled, marked = labelled_authors(labels), _marked_authors(page, title)
+    if marked and not labelled:
+        return marked
+    under = [] if title is None else authors_under(title)
     is_part_of_marked = (
         labelled[:1] == marked[:1] and len(labelled) < len(marked) and max(len(labelled), len(under)) > 1
     )
-    return marked if is_part_of_marked else labelled or marked or under
+    return marked if is_part_of_marked else labelled or under
 
 
 def labelled_authors(labels: Labels) -> list[Name]:
@@ -54,18 +57,17 @@ def labelled_authors(labels: Labels) -> list[Name]:
 
 def _marked_authors(page: Page, title: Element | None) -> list[Name]:
     """The first list that the markup calls authors: the one after the title, if there is one."""
-    elements = [
-        element
-        for element in page.marked("author", "auths", "byline", "contrib", "creator")
-        if _AUTHORS.search(marks(element))
-    ]
-    later = [element for element in elements if title is None or element.sourceline >= title.sourceline]
-    for element in islice(later or elements, 12):
+    start = 0 if title is None else _line_number(title)
+    for element in islice((found for found in page.marked(_AUTHORS) if _line_number(found) >= start), 12):
         if not page.is_elsewhere(element) and element.find(".//h1") is None and not _is_skipped(element):
-            group = _with_fellows(element, elements)
-            if names := _names(segment for member in group for segment in _segments(member)):
+            names = names_in(element)
+            if names := names if len(names) > 1 else _names(chain(*map(_segments, _with_fellows(element)))):
                 return names
     return []
+
+
+def _line_number(element: Any) -> int:
+    return int(element.sourceline or 0)
 
 
 def authors_under(title: Element, within: int = 3) -> list[Name]:
@@ -106,14 +108,16 @@ def _segments_of(line: Line) -> list[str]:
     return list(_segments(block)) if is_whole else [line.text]
 
 
-def _with_fellows(element: Element, elements: list[Element]) -> list[Element]:
+def _with_fellows(element: Element) -> list[Element]:
     """If each author has an element, all those of the same class under a near ancestor."""
-    kind = (element.tag, element.get("class", "").split()[:1], element.get("itemprop"))
-    fellows = [e for e in elements if (e.tag, e.get("class", "").split()[:1], e.get("itemprop")) == kind]
-    if len(names_in(element)) < 2:
-        for ancestor in islice(element.iterancestors(), 3):
-            if len(near := [e for e in fellows if ancestor in islice(e.iterancestors(), 3)]) > 1:
-                return near
+
+    def kind(found: Element) -> tuple[list[str], str | None]:
+        return found.get("class", "").split()[:1], found.get("itemprop")
+
+    for depth, ancestor in enumerate(islice(element.iterancestors(), 3)):
+        fellows = [found for found in ancestor.iterfind("*/" * depth + "*") if kind(found) == kind(element)]
+        if len(fellows) > 1 and any(kind(element)):
+            return fellows
     return [element]
 
 

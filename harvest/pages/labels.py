@@ -31,8 +31,8 @@ _WORDS = {
 _FIELDS = {word: field for field, words in _WORDS.items() for word in words.split("|")}
 _LABEL = re.compile(r"\s*([^\W\d][\w /-]{0,38}?)\s*(?:\([^()]{1,16}\)|\[\w+\]|/s)?\s*(?:[:：—–.]\s*|$)")
 _HOLDERS = (*HEADINGS, "dt", "th", "td", "b", "strong", "label", "span", "div", "p", "legend", "summary", "font", "em",
-            "i", "li", "a", "u", "header", "button")  # fmt: skip
-_STARTS = frozenset(word[:2] for word in _FIELDS)
+            "i", "a", "u", "header", "button")  # fmt: skip
+_STARTS = frozenset(word[:4].rstrip() for word in _FIELDS)
 
 
 def split_label(text: str) -> tuple[str, str]:
@@ -47,7 +47,11 @@ class Labels:
         self._page = page
         self._labels: list[tuple[str, Element]] = []
         for element in page.root.iter(*_HOLDERS):
-            if (text := element.text) and text.lstrip()[:2].lower() in _STARTS and (field := split_label(text)[0]):
+            if (
+                (text := element.text)
+                and text.lstrip()[:4].lower().rstrip(": ：\n") in _STARTS
+                and (field := split_label(text)[0])
+            ):
                 self._labels.append((field, element))
 
     def has(self, word: str) -> bool:
@@ -86,7 +90,7 @@ def _value(label: Element) -> list[Line]:
 
 
 def _is_wrapper(parent: Element, label: str) -> bool:
-    sizes = accumulate(len(text.strip(" \n\t\r\xa0:：")) for text in parent.itertext())
+    sizes = accumulate(len(str(text).strip(" \n\t\r\xa0:：")) for text in parent.itertext())
     return all(size <= len(label) + 2 for size in sizes)
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -30,14 +30,31 @@ def marks(element: Element) -> str:
 
 
 def is_unseen(element: Element) -> bool:
-    return element.tag == "button" or bool(_UNSEEN.search(element.get("class", "").lower()))
+    return element.tag == "button" or _hides(element.get("class", ""))
+
+
+@lru_cache(maxsize=4096)
+def _hides(classes: str) -> bool:
+    return bool(_UNSEEN.search(classes.lower()))
 
 
 def block_of(element: Element) -> Element:
     return next((found for found in (element, *element.iterancestors()) if found.tag in BLOCKS), element)
 
 
+def link_around(element: Element) -> Element | None:
+    return element if element.tag == "a" else next(element.iterancestors("a"), None)
+
+
+def text_nodes(element: Element, xpath: str, **variables: str) -> list[Line]:
+    """The pieces of text that an XPath finds, each with the element that it is in."""
+    nodes: Any = element.xpath(xpath, **variables)
+    return [Line(node, node.getparent().getparent() if node.is_tail else node.getparent()) for node in nodes]
+
+
 def text_in(element: Element) -> str:
+    if not len(element):
+        return " ".join((element.text or "").split())
     return " ".join(line.text for line in lines_in(element))
 
 
@@ -81,8 +98,15 @@ def pieces_after(element: Element, within: Element | None) -> Iterator[Piece]:
 
 
 def _lines(pieces: Iterable[Piece]) -> Iterator[Line]:
-    for is_break, run in groupby(pieces, lambda piece: piece[0] is None):
-        if not is_break and (words := [(text, element) for text, element in run if text]):
-            first = next((element for text, element in words if not text.isspace()), None)
+    line, first = "", None
+    for text, element in pieces:
+        if text is None:
             if first is not None:
-                yield Line(" ".join("".join(text for text, _ in words).split()), first)
+                yield Line(" ".join(line.split()), first)
+                line, first = "", None
+        elif first is not None:
+            line += text
+        elif text.strip():
+            line, first = text, element
+    if first is not None:
+        yield Line(" ".join(line.split()), first)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from harvest.pages.byline import is_byline
-from harvest.pages.lines import HEADINGS, marks, text_in
+from harvest.pages.lines import HEADINGS, link_around, marks, text_in, text_nodes
 from harvest.pages.page import Page
 from harvest.pages.rules import Rule, select
 from harvest.xml import Element
@@ -77,7 +77,7 @@ def _is_furniture(link: Element) -> bool:
 
 def _title_links(links: list[tuple[Element, str]]) -> list[Element]:
     """Results are marked up alike. Of the groups of such links, the one that reads most like titles."""
-    groups: defaultdict[tuple[object, ...], dict[Element, str]] = defaultdict(dict)
+    groups: defaultdict[tuple[tuple[str, ...], str], dict[Element, str]] = defaultdict(dict)
     for link, text in links:
         if text and not text.startswith(("http://", "https://", "10.")):
             groups[_markup(link), _shape(link.get("href", ""))][link] = text
@@ -86,12 +86,19 @@ def _title_links(links: list[tuple[Element, str]]) -> list[Element]:
     if best is None or not scores[best]:
         return []
     is_distinctive = _is_marked_as_title(next(iter(groups[best])))
-    kin = [key for key in groups if (key[0] == best[0] and is_distinctive) or (key[1] == best[1] and scores[key])]
+
+    def is_kin(markup: tuple[str, ...], shape: str) -> bool:
+        """A list may mix kinds of address, and a table's rows may differ in class."""
+        if markup == best[0]:
+            return is_distinctive or (bool(scores[markup, shape]) and shape.count("/") == best[1].count("/"))
+        return shape == best[1] and markup[:2] == best[0][:2] and bool(scores[markup, shape])
+
+    kin = [key for key in groups if is_kin(*key)]
     chosen = {link for key in kin for link in groups[key]}
     return [link for link, _ in links if link in chosen]
 
 
-def _markup(link: Element) -> tuple[object, ...]:
+def _markup(link: Element) -> tuple[str, ...]:
     chain = (link, *islice(link.iterancestors(), 2))
     return (*(element.tag for element in chain), *(re.sub(r"\d+", "", e.get("class", "")) for e in chain[:2]))
 
@@ -104,7 +111,7 @@ def _shape(href: str) -> str:
         return ""
     *folders, last = parts.path.rstrip("/").split("/")
     fixed = ["*" if re.search(r"\d", folder) else folder for folder in folders]
-    return "/".join([parts.netloc, *fixed, f"{last}?{parts.query.partition('=')[0]}" if parts.query else "*"])
+    return "/".join([parts.netloc, *fixed, last if parts.query and not re.search(r"\d|-", last) else "*"])
 
 
 def _is_marked_as_title(link: Element) -> bool:
@@ -115,9 +122,7 @@ def _score(group: dict[Element, str]) -> float:
     first = next(iter(group))
     is_marked, is_paper_path = _is_marked_as_title(first), bool(_PAPER_PATH.search(first.get("href", "")))
     texts = set(group.values())
-    if len(texts) * 2 < len(group) or (
-        sum(map(is_byline, texts)) * 2 > len(texts) and not (is_marked or is_paper_path)
-    ):
+    if len(texts) * 2 < len(group) or (sum(map(_is_name, texts)) * 2 > len(texts) and not (is_marked or is_paper_path)):
         return 0
     shortest = 2 if is_marked or is_paper_path else 20
     weight = (
@@ -127,6 +132,10 @@ def _score(group: dict[Element, str]) -> float:
         + 2 * bool(first.xpath("ancestor::*[self::h2|self::h3|self::h4|self::h5]"))
     )
     return sum(min(len(text), 80) for text in texts if len(text) >= shortest) * weight
+
+
+def _is_name(text: str) -> bool:
+    return (text.count(" ") < 3 or "." in text or "," in text) and is_byline(text)
 
 
 def _next_links(page: Page) -> list[Element]:
@@ -146,7 +155,7 @@ def _names_of(link: Element) -> list[str]:
 
 
 def _is_marked_as_next(link: Element) -> bool:
-    names = " ".join(marks(element) for element in (link, *islice(link.iterancestors(), 1)))
+    names = _near_marks(link)
     return bool(re.search(r"(?<![a-z])next", names)) and not re.search(
         r"issue|volume|disabled", names + text_in(link).lower()
     )
@@ -155,11 +164,13 @@ def _is_marked_as_next(link: Element) -> bool:
 def _following_number(links: list[Element]) -> list[Element]:
     """In a row of page numbers, the link after the one that is current: marked so, or not a link at all."""
     for link in links:
-        if (number := text_in(link)).isdecimal() and len(number) < 5 and link.tag == "a":
-            before = link.xpath("preceding::text()[translate(normalize-space(), '|,·[] ', '')][1]")
-            if before and re.findall(r"\d+", before[0])[-1:] == [str(int(number) - 1)]:
-                holder = before[0].getparent()
-                names = " ".join(marks(element) for element in (holder, *islice(holder.iterancestors(), 1)))
-                if before[0].is_tail or holder.tag != "a" or re.search(r"active|current|selected", names):
+        if (number := text_in(link)).isdecimal() and len(number) < 5:
+            for text, holder in text_nodes(link, "preceding::text()[translate(normalize-space(), '|,·[] ', '')][1]"):
+                is_current = link_around(holder) is None or re.search(r"active|current|selected", _near_marks(holder))
+                if is_current and text.strip("|,·[] \n\t\r\xa0").rpartition(" ")[2] == str(int(number) - 1):
                     return [link]
     return []
+
+
+def _near_marks(element: Element) -> str:
+    return " ".join(map(marks, (element, *islice(element.iterancestors(), 1))))

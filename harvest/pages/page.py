@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import urldefrag, urljoin
 
+from bs4.dammit import UnicodeDammit
 from lxml import etree
 
 from harvest.entry import HarvestError
@@ -19,8 +20,13 @@ _OWN_ADDRESS = ("citation_abstract_html_url", "bepress_citation_abstract_html_ur
 _ELSEWHERE = re.compile(
     r"related|recommend|similar|(?<!p)references|ref-?list|bibliograph(?!ic)|cited-?by|citing|cookie|consent|comments"
 )
-_TELLING = re.compile(r"abstr|auth|byline|contrib|creator|title")
+_MARKED = ("div", "section", "p", "span", "ul", "ol", "td", "dd", "blockquote", "h3", "h4", "h5", "address")
 _NOT_WORD = re.compile(r"[\W_]+")
+
+
+def decode_page(data: bytes) -> str:
+    """Valid UTF-8 outranks what the page declares, since saving a page often recodes it."""
+    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
 
 
 def squeeze(text: str) -> str:
@@ -32,22 +38,29 @@ class Page:
     def __init__(self, html: str, url: str = "") -> None:
         # Old pages never close their <font> tags, and nest deeper than the parser allows by default.
         parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-        root = etree.fromstring(re.sub("</html>", "", html).encode(errors="replace"), parser) if html.strip() else None
+        root = etree.fromstring(html.encode(errors="replace") or b" ", parser)
+        if root is not None and root.getnext() is not None:  # the page goes on after its end tag
+            root = etree.fromstring(re.sub("(?i)</html>", "", html).encode(errors="replace"), parser)
         if root is None:
             raise HarvestError("the page is empty")
-        self.root = root
-        self.scripts = [(script.get("type", ""), script.text) for script in root.iter("script") if script.text]
+        self.html, self.root = html, root
+        self._scripts = list(root.iter("script"))
         self.meta: defaultdict[str, list[str]] = defaultdict(list)
         self.tags: list[tuple[str, str, str]] = []  # name, content and language, in order
         for tag in root.iter("meta"):
-            name, content = tag.get("name") or tag.get("property"), tag.get("content", "").strip()
-            if name and content and (name := name.strip().lower()) != "citation_reference":
+            name = (tag.get("name") or tag.get("property") or "").strip().lower()
+            if name and name != "citation_reference" and (content := tag.get("content", "").strip()):
                 self.meta[name].append(content)
                 self.tags.append((name, content, tag.get("xml:lang") or tag.get("lang", "")))
         etree.strip_elements(root, *_NOT_TEXT, with_tail=False)
         self.window_title = plain(root.findtext(".//title") or "")
         saved = _SAVED_FROM.search(html, 0, 2000)
         self.url = url or (saved[1] if saved else "") or self.own_url
+
+    def scripts(self, *, linked_data: bool = False) -> Iterator[str]:
+        """The text of the JSON-LD scripts, or of the others."""
+        wanted = (script for script in self._scripts if ("ld+json" in script.get("type", "")) == linked_data)
+        return (text for script in wanted if (text := script.text))
 
     def first(self, *names: str) -> str:
         """The first of these meta tags that the page has."""
@@ -68,9 +81,9 @@ class Page:
             return ""
         return url if url.startswith(("http://", "https://")) else ""
 
-    def marked(self, *words: str) -> Iterator[Element]:
-        """The elements whose class, id or itemprop holds one of the words, in order."""
-        return (element for names, element in self._marks if any(word in names for word in words))
+    def marked(self, pattern: re.Pattern[str], tags: tuple[str, ...] = _MARKED) -> Iterator[Element]:
+        """The elements whose class, id or itemprop matches, in order."""
+        return (element for element in self.root.iter(*tags) if pattern.search(marks(element)))
 
     def is_elsewhere(self, element: Element) -> bool:
         """Whether it lies in the page's furniture or in a list of other papers."""
@@ -83,13 +96,3 @@ class Page:
     def _base(self) -> str:
         base = self.root.find("head/base[@href]")
         return self.url if base is None else urljoin(self.url, base.get("href", ""))
-
-    @cached_property
-    def _marks(self) -> list[tuple[str, Element]]:
-        found = []
-        for element in self.root.iter():
-            if values := element.values():
-                names = " ".join(values).lower()
-                if _TELLING.search(names):
-                    found.append((marks(element), element))
-        return found

@@ -1,10 +1,11 @@
 """Pages that are served in place of a paper."""
 
 import re
+from collections import deque
 from itertools import islice
 
 from harvest.entry import Entry, HarvestError
-from harvest.pages.lines import lines_after, text_in
+from harvest.pages.lines import Line, lines_after, link_around, text_in
 from harvest.pages.listing import result_links
 from harvest.pages.page import Page
 from harvest.xml import Element
@@ -81,10 +82,13 @@ def _front(entry: Entry, heading: Element | None) -> tuple[bool, set[Element]]:
     found = [
         text[:30] for text in (entry.abstract, *(name.text.partition(",")[0] for name in entry.authors[:1])) if text
     ]
-    lines = [] if heading is None else list(islice(lines_after(heading), 40))
-    at = next((index for index, line in enumerate(lines) if any(text in line.text for text in found)), -1)
-    links = [link for line in lines[max(at - 3, 0) : at + 1] for link in line.element.xpath("ancestor-or-self::a")]
-    return at >= 0, {link for link in links if len(text := text_in(link)) > 12 and not any(f in text for f in found)}
+    last: deque[Line] = deque(maxlen=4)
+    for line in () if heading is None else islice(lines_after(heading), 40):
+        last.append(line)
+        if any(text in line.text for text in found):
+            links = {link: text_in(link) for near in last if (link := link_around(near.element)) is not None}
+            return True, {link for link, text in links.items() if len(text) > 12 and not any(f in text for f in found)}
+    return False, set()
 
 
 def _refuse(page: Page, pattern: re.Pattern[str], what: str) -> None:

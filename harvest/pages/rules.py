@@ -13,9 +13,10 @@ from lxml.cssselect import CSSSelector
 
 from harvest.entry import Entry, HarvestError, Name
 from harvest.fields import keywords_in
+from harvest.pages.abstract import prose_of
 from harvest.pages.byline import names_in
 from harvest.pages.labels import split_label
-from harvest.pages.lines import text_in
+from harvest.pages.lines import lines_in, text_in
 from harvest.pages.page import Page
 from harvest.pages.scripts import objects_in
 from harvest.text import decode, plain
@@ -41,7 +42,7 @@ class Rule(msgspec.Struct, forbid_unknown_fields=True):
     def applies(self, page: Page) -> bool:
         host = (page.url.split("/") + [""] * 3)[2].lower().partition(":")[0]
         is_site = any(host == name or host.endswith(f".{name}") for name in self.hosts)
-        return is_site or self._record(page) is not None or bool(self.when and select(page, self.when))
+        return is_site or self._record(page) is not None or self._is_recognized(page)
 
     def read(self, page: Page) -> Entry:
         record = self._record(page)
@@ -52,11 +53,19 @@ class Rule(msgspec.Struct, forbid_unknown_fields=True):
             authors=self._authors(page) or [Name(text, is_list=True) for text in values.get("authors", [])],
             keywords=keywords_in(values.get("keywords", [])),
             classification=values.get("classification", []),
-            abstract=" ".join(values.get("abstract", [])),
+            abstract=self._abstract(page) or " ".join(values.get("abstract", [])),
         )
         for field in values.keys() - {"authors", "keywords", "classification", "abstract"}:
             setattr(entry, field, next(filter(None, values[field]), ""))
         return entry
+
+    def _is_recognized(self, page: Page) -> bool:
+        names = re.findall(r"[.#]([\w-]+)", self.when)  # looking for them is quicker than trying the selector
+        return bool(self.when and (not names or any(name in page.html for name in names)) and select(page, self.when))
+
+    def _abstract(self, page: Page) -> str:
+        found = select(page, self.page["abstract"]) if "abstract" in self.page else []
+        return prose_of(line for element in found for line in lines_in(element))
 
     def _authors(self, page: Page) -> list[Name]:
         """From the markup, which tells names from what stands beside them."""
@@ -65,7 +74,7 @@ class Rule(msgspec.Struct, forbid_unknown_fields=True):
         return list({name.text: name for names in lists for name in names}.values()) if all(lists) else []
 
     def _record(self, page: Page) -> Any:
-        for _, text in page.scripts if self.variable else ():
+        for text in page.scripts() if self.variable and self.variable in page.html else ():
             if start := re.search(re.escape(self.variable) + r"\s*(?==)", text):
                 return next(objects_in(text[start.end() :]), None)
         return None
@@ -75,12 +84,16 @@ def load_rules(own: Path | None = None) -> list[Rule]:
     """The user's rules, then the shipped ones. A user's file replaces the shipped file of the same name."""
     mine = [] if own is None else [own] if own.is_file() else sorted(own.glob("*.toml"))
     names = {path.name for path in mine}
-    shipped = [] if os.environ.get("ONTODOC_SITE_RULES") == "off" else sorted(SHIPPED.glob("*.toml"))
-    return [_load(path, path.stat().st_mtime_ns) for path in mine + [p for p in shipped if p.name not in names]]
+    shipped = {} if os.environ.get("ONTODOC_SITE_RULES") == "off" else _shipped()
+    return [*map(_load, mine), *(rule for name, rule in shipped.items() if name not in names)]
 
 
 @cache
-def _load(path: Path, _changed: int) -> Rule:
+def _shipped() -> dict[str, Rule]:
+    return {path.name: _load(path) for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def _load(path: Path) -> Rule:
     try:
         rule = msgspec.toml.decode(decode(path.read_bytes()), type=Rule)
         for selector in filter(None, (rule.when, rule.links, rule.next, *rule.page.values())):
@@ -97,7 +110,8 @@ def _compile(selector: str) -> tuple[CSSSelector, str]:
 
 
 def select(page: Page, selector: str) -> list[Element]:
-    return list(_compile(selector)[0](page.root))
+    found: Any = _compile(selector)[0](page.root)
+    return list(found)
 
 
 def texts(page: Page, selector: str) -> list[str]:

@@ -27,18 +27,17 @@ _DECODER = json.JSONDecoder(strict=False)
 
 def linked_data(page: Page, title: str) -> Entry:
     """The work that the page's schema.org data describes, unless that is about the site."""
-    for kind, text in page.scripts:
-        if "ld+json" in kind:
-            for node in _nodes(next(objects_in(text), None)):
-                if _WORK.search(str(node.get("@type"))) and _is_about_page(entry := _entry(node), page, title):
-                    return entry
+    for text in page.scripts(linked_data=True):
+        for node in _nodes(next(objects_in(text), None)):
+            if _WORK.search(str(node.get("@type"))) and _is_about_page(entry := _entry(node), page, title):
+                return entry
     return Entry()
 
 
 def embedded_record(page: Page, title: str) -> Entry:
     """An object with authors whose title is the page's."""
-    for kind, text in page.scripts:
-        if '"author' in text and "ld+json" not in kind:
+    for text in page.scripts():
+        if '"author' in text:
             for node in (node for value in objects_in(text) for node in _nodes(value)):
                 if "authors" in node or "author" in node:
                     entry = _entry(node)

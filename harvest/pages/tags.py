@@ -43,7 +43,7 @@ _DUBLIN_CORE = re.compile(r"(?:dc|dcterms)[.:](\w+)(?:\.(\w+))?")
 
 
 def citation_tags(page: Page) -> Entry:
-    fields = defaultdict(list)
+    fields: defaultdict[str, list[str]] = defaultdict(list)
     for name, values in page.meta.items():
         fields[_PREFIX.sub("citation_", name)] += values
     entry = _TAGS.entry(fields)
@@ -88,7 +88,7 @@ def dublin_core_tags(page: Page) -> Entry:
         if name.startswith("dc") and (match := _DUBLIN_CORE.match(name))
     ] or [
         Statement(match[1], match[2] or "", text_in(value))
-        for cell in page.root.iter("td", "th")
+        for cell in (page.root.iter("td", "th") if "dc.title" in page.html else ())
         if (match := _DUBLIN_CORE.fullmatch((cell.text or "").strip().lower()))
         and (value := cell.getnext()) is not None
     ]

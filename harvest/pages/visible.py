@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from harvest.pages.byline import authors_under, labelled_authors
 from harvest.pages.labels import Labels, split_label
@@ -15,6 +15,8 @@ DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:/|%2[fF])[!#-~\u200b]+")
 _DOI_IN_ADDRESS = re.compile(
     r"/(?:doi|article|chapter)/(?:\w+/)?(10\.\d{4,9}/[^?#]+?)(?:/(?:abstract|full|summary|pdf))?(?:$|[?#;])"
 )
+_DOI_PREFIX = re.compile(r"10\.\d{4,9}/")
+_TITLE = re.compile("title|heading|headline")
 _SITE_SEPARATOR = re.compile(r" (?:[|»—–-]|::) |\| ?")
 _CATALOGUED = re.compile(r" / (?:by|von|par|por|di) .*| \((?:19|20)\d\d\)$")
 _END_OF_FRONT = re.compile(r"(?:\d\.? ?)?(?:references?|bibliography|introduction|literature cited|cited by)\W*", re.I)
@@ -37,6 +39,8 @@ def find_heading(page: Page, title: str) -> Element | None:
     names = [squeeze(name) for name in (page.first("og:title", "twitter:title"), page.window_title) if name]
     best, best_score = None, 0.0
     for element in _possible_titles(page, thorough=not title):
+        if best is not None and best.tag == "h1" and element.tag != "h1" and best_score > 60:
+            break  # a main heading that the window's title repeats, with authors under it or many words long
         text = squeeze(text_in(element))
         if wanted and wanted in text[: len(wanted) + 20]:
             return element
@@ -50,10 +54,11 @@ def find_heading(page: Page, title: str) -> Element | None:
     return best if best is not None or wanted else _first_heading(page)
 
 
-def _possible_titles(page: Page, *, thorough: bool) -> list[Element]:
-    headings = list(islice(page.root.iter(*HEADINGS), 60))
-    others = [*islice(page.marked("title"), 40), *islice(page.root.iter("b", "strong"), 20)] if thorough else []
-    return sorted(headings, key=lambda heading: heading.tag) + [element for element in others if len(element) < 12]
+def _possible_titles(page: Page, *, thorough: bool) -> Iterator[Element]:
+    yield from sorted(islice(page.root.iter(*HEADINGS), 40), key=lambda heading: heading.tag)
+    if thorough:
+        others = chain(islice(page.marked(_TITLE, ("*",)), 20), islice(page.root.iter("b", "strong"), 20))
+        yield from (element for element in others if len(element) < 12)
 
 
 def _shared_start(text: str, name: str) -> int:
@@ -85,6 +90,8 @@ def find_doi(page: Page, labels: Labels, heading: Element | None) -> str:
     """The paper's own: in the page's address, under a label, or around the title. Never from the references."""
     if match := _DOI_IN_ADDRESS.search(page.own_url) or _DOI_IN_ADDRESS.search(page.url):
         return match[1]
+    if not _DOI_PREFIX.search(page.html):
+        return ""
     labelled = {match[0] for lines in labels.values("doi") if (match := _labelled_doi(lines[0]))}
     if len(labelled) == 1 or heading is None:
         return labelled.pop() if len(labelled) == 1 else ""
@@ -94,13 +101,19 @@ def find_doi(page: Page, labels: Labels, heading: Element | None) -> str:
 
 
 def _dois_around(page: Page, heading: Element) -> Iterator[str]:
-    before = heading.xpath("preceding::text()[normalize-space()][position() <= 12]")
-    yield from DOI.findall(" ".join(before))[:1]
-    for line in islice(lines_after(heading), 120):
+    yield from DOI.findall(" ".join(islice(_texts_before(heading), 12)))[:1]
+    for line in islice(lines_after(heading), 70):
         if _END_OF_FRONT.fullmatch(line.text) and not line.element.xpath("ancestor-or-self::a|ancestor-or-self::li"):
             return
         if len(line.text) < 300 and (match := DOI.search(line.text)) and not page.is_elsewhere(line.element):
             yield match[0]
+
+
+def _texts_before(element: Element) -> Iterator[str]:
+    """The nearest first."""
+    for ancestor in (element, *element.iterancestors()):
+        for sibling in ancestor.itersiblings(preceding=True):
+            yield from filter(str.strip, reversed([*map(str, sibling.itertext()), sibling.tail or ""]))
 
 
 def _labelled_doi(line: Line) -> re.Match[str] | None:
@@ -127,7 +140,7 @@ def find_keywords(labels: Labels) -> list[str]:
 
 
 def find_pdf(page: Page) -> str:
-    for link in page.root.iter("a"):
+    for link in islice(page.root.iter("a"), 300):
         href = link.get("href", "")
         if _PDF_LINK.search(href) or (link.text or "").strip() in ("PDF", "Download PDF"):
             is_in_prose = len(text_in(block := block_of(link))) > 200 and block.tag in ("p", "li")

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from ontodoc.export.citation import catalogue_name, given_subjects, kind_word
@@ -28,9 +28,9 @@ def _one_value(text: str) -> str:
     return re.sub(r"\|(?=\||$)|^(?=\|)", "\\g<0>\u200b", text)
 
 
-def _columns(record: Record) -> dict[str, list[str | None]]:
+def _columns(record: Record) -> dict[str, Sequence[str | None]]:
     first_page, _, last_page = (record.pages or "").partition("-")
-    return {
+    fields: dict[str, Sequence[str | None]] = {
         "dc.title": [record.title],
         "dc.contributor.author": list(map(catalogue_name, record.authors)),
         "dc.description.abstract": [record.abstract],
@@ -50,4 +50,7 @@ def _columns(record: Record) -> dict[str, list[str | None]]:
         "oaire.citation.issue": [record.issue],
         "oaire.citation.startPage": [first_page],
         "oaire.citation.endPage": [last_page],
-    } | {f"dcterms.{term}": [value.text or value.iri for value in record.terms.get(term, [])] for term in TERMS}
+    }
+    return fields | {
+        f"dcterms.{term}": [value.text or value.iri for value in record.terms.get(term, [])] for term in TERMS
+    }

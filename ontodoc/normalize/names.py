@@ -21,10 +21,10 @@ _GROUP = re.compile(
     r"\b(?:academy|agency|alliance|association|centre|center|collaborat\w+|college|commission|committee|company"
     r"|consorti\w+|corporation|council|department|foundation|gmbh|group|inc|initiative|institut\w*|investigators"
     r"|laborator\w+|llc|ltd|ministry|network|office|organi[sz]ation|program(?:me)?|project|society|survey|team"
-    r"|universi\w+|bureau|library|museum|hospital|federation|task force|united nations|world bank)\b",
-    re.IGNORECASE,
+    r"|universi\w+|bureau|library|museum|hospital|federation|task force|united nations|world bank)\b"
 )
-_PLAIN = re.compile(r"[A-Z][a-z]+ (?:[A-Z]\. )*[A-Z][a-z]+")
+_GIVEN = r"(?!(?:Dr|Prof|Mr|Ms|Mrs|By|Jr|Sr|Jnr|Professor)\b)[A-Z](?:[a-z]+|\.)(?: [A-Z]\.?)*"
+_PLAIN = re.compile(rf"([A-Z][a-z]+), ({_GIVEN})|{_GIVEN} [A-Z][a-z]+")
 _EMAIL = re.compile(r"<?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)>?")
 _NOISE = re.compile(
     r"""https?://\S+ | [(\[][^()\[\]]*[)\]] | \b(?:b\.\ |d\.\ |ca\.\ )?\d{4}\??-(?:\d{4})?
@@ -42,14 +42,14 @@ _CONJUNCTION = re.compile(r",? (?:and|AND|und|&) ")
 
 def parse_name(text: str) -> Author:
     """One name as an Author. The name is empty if the text held only markers."""
-    if _PLAIN.fullmatch(text) and not _GROUP.search(text):
-        return Author(text)
+    if (plain := _PLAIN.fullmatch(text)) and not _is_group(text):
+        return Author(f"{plain[2]} {plain[1]}", family=plain[1]) if plain[1] else Author(text)
     text = clean(text).strip("\u200c")
     if text.startswith("{") and text.endswith("}"):
         return Author(text[1:-1].strip(), is_organization=True)
     email, orcid = _EMAIL.search(text), find_orcid(text)
     bare = _DEGREE.sub(r"\1", " ".join(_NOISE.sub("", _EMAIL.sub("", text)).split()).strip(" ,;:-"))
-    if _GROUP.search(bare):
+    if _is_group(bare):
         return Author(text.removeprefix("and ").strip(" ,;*†‡"), is_organization=True)
     given, family, suffix = _arrange(bare)
     name = " ".join(part for part in (given, family, suffix) if part)
@@ -90,6 +90,10 @@ def inverted_name(author: Author) -> str:
     """The name as catalogues write it: "Family, Given, Suffix"."""
     given, family = name_parts(author)
     return ", ".join(part for part in (family, given, name_suffix(author)) if part)
+
+
+def _is_group(text: str) -> bool:
+    return bool(_GROUP.search(text.lower()))
 
 
 def _arrange(name: str) -> tuple[str, str, str]:
@@ -150,7 +154,7 @@ def _recase(words: list[str]) -> str:
 
 def _split_at_conjunctions(text: str) -> list[str]:
     """Cut at "and", but not inside braces or the name of a body such as "Food and Agriculture Organization"."""
-    if text.startswith("{") or (_GROUP.search(text) and "," not in text and " and the " not in text):
+    if text.startswith("{") or (_is_group(text) and "," not in text and " and the " not in text):
         return re.split(r"(?<=\}) and ", text)
     return _CONJUNCTION.split(text)
 

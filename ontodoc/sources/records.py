@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 from harvest.entry import Entry, Name, Term
 from ontodoc.graph.vocabulary import TERMS
@@ -42,8 +43,9 @@ def record_of(entry: Entry) -> Record:
     date = parse_date(entry.date)
     url = f"https:{entry.url}" if entry.url.startswith("//") else entry.url
     coded = {word: found for word in entry.keywords if _CODED.match(word) and (found := _most_specific([word]))}
+    plain: dict[str, Any] = {field: getattr(entry, field) or None for field in _PLAIN_FIELDS}
     return Record(
-        **{field: getattr(entry, field) or None for field in _PLAIN_FIELDS},
+        **plain,
         authors=[author for name in entry.authors for author in _authors(name)],
         keywords=[word for word in entry.keywords if word not in coded],
         doi=find_doi(entry.doi) or (find_doi(url) if "doi.org/" in url else None),

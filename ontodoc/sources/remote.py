@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from urllib.parse import urlsplit
 
 from harvest.entry import Entry
-from harvest.files import read_text
+from harvest.files import read_bytes
 from harvest.lookup import look_up_arxiv, look_up_doi
 from harvest.web import Fetcher, Response
 from ontodoc.errors import InputError
@@ -48,7 +48,7 @@ def _download(url: str, rules: Path | None) -> list[Claim]:
         return [_pdf_claim(response)]
     is_page = "html" in response.headers.get("content-type", "")
     suffix = ".html" if is_page else PurePosixPath(urlsplit(response.url).path).suffix.lower()
-    contents = read_text(response.text, suffix=suffix, url=response.url, rules=rules)
+    contents = read_bytes(response.body, suffix=suffix, url=response.url, rules=rules)
     if contents.kind == "page":
         return [page_claim(entry, response.url) for entry in contents.entries]
     return [claim for _, claim in claims_in(contents, response.url)]

@@ -6,7 +6,7 @@ import pytest
 from harvest.addresses import is_private
 from harvest.entry import HarvestError
 from harvest.web import DisallowedError, Fetcher, Limits
-from tests.harvest.servers import SURNAMES, in_turn, paper_page, result_page, serving, title_of
+from tests.harvest.servers import SURNAMES, TOPICS, in_turn, paper_page, result_page, serving, title_of
 from tests.pdfs import paper_pdf
 
 
@@ -49,7 +49,9 @@ def test_a_limited_run_is_resumed_and_nothing_is_fetched_twice(library, shelf):
 
 def test_pdfs_join_their_pages_and_are_downloaded_once(library, shelf, tmp_path):
     for n in range(2):
-        shelf.routes[f"/files/{n}.pdf"] = paper_pdf(tmp_path / "a.pdf", title=f"Another Heading {n}").read_bytes()
+        shelf.routes[f"/files/{n}.pdf"] = paper_pdf(
+            tmp_path / "a.pdf", f"Heading {SURNAMES[n]}", abstract=TOPICS[n] * 20
+        ).read_bytes()
     crawl(library, shelf, pdfs=True, limit=2, jobs=1)
     papers = list(library.ledger.papers())
     assert [paper.record.title for paper in papers] == [title_of(0), title_of(1)]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from harvest.files import read_text
+from harvest.files import read_bytes
 from ontodoc.export import bibtex, csl, dc_csv, ris
 from ontodoc.normalize.records import normalize
 from ontodoc.normalize.text import clean
@@ -51,7 +51,7 @@ def written(writer, *records):
 
 
 def read_back(writer, *records):
-    entries = read_text(written(writer, *records)).entries
+    entries = read_bytes(written(writer, *records).encode()).entries
     return [normalize(record_of(entry), detect=False) for entry in entries]
 
 
