@@ -1,7 +1,7 @@
 """Time the graph: building it, every stored query, a catch-up, validation and the exports.
 
     python -m benchmarks.queries --papers 100000 --library big     # kept, and reused by the next run
-    python -m benchmarks.queries --papers 2000 --peers             # beside rdflib and owlready2
+    python -m benchmarks.queries --papers 5000 --peers             # beside rdflib and owlready2
 
 Parameters are the hardest that the library has: its most prolific author, most cited paper and largest area.
 """
@@ -9,6 +9,7 @@ Parameters are the hardest that the library has: its most prolific author, most 
 import math
 import os
 import random
+import signal
 import statistics
 import subprocess
 import sys
@@ -24,6 +25,7 @@ from ontodoc.graph.parameters import Binder
 from ontodoc.graph.sparql import bind, with_prefixes
 
 ABOUT_ONE = {"paper", "person", "area"}
+PEER_SECONDS = 5  # a peer that is stopped here counts with the time that it has used
 
 
 def build(library: Library, papers: int, shared: Path, scratch: Path) -> None:
@@ -63,10 +65,17 @@ def timed(call, repeats: int = 1) -> tuple[float, object]:
 
 def peer_time(run, text: str, rows: int) -> float | None:
     """None if the peer cannot run the query, or gives another number of rows."""
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, PEER_SECONDS)
+    started = time.process_time()
     try:
         milliseconds, answer = timed(lambda: list(run(text)))
+    except KeyboardInterrupt:
+        return 1000 * (time.process_time() - started)
     except Exception:
         return None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
     return milliseconds if len(answer) == rows else None
 
 

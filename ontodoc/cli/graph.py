@@ -161,7 +161,7 @@ def validate(reason: bool, folder: Path) -> None:
 @click.option("--rebuild", is_flag=True, help="Build the graph again from the ledger.")
 @library_option
 def store(url: str | None, update_url: str | None, embedded: bool, rebuild: bool, folder: Path) -> None:
-    """Say where the graph is kept, or move it to the SPARQL 1.1 server at URL.
+    """Bring the graph up to date and say where it is kept, or move it to the SPARQL 1.1 server at URL.
 
     Credentials come from ONTODOC_STORE_USER and ONTODOC_STORE_PASSWORD, or from ONTODOC_STORE_TOKEN.
 
@@ -174,8 +174,7 @@ def store(url: str | None, update_url: str | None, embedded: bool, rebuild: bool
     library = open_library(folder, create=bool(url))
     if url or embedded:
         library.use_store(url, update_url, progress=_bar)
-    if rebuild:
-        library.update_graph(rebuild=True, progress=_bar)
+    library.update_graph(rebuild=rebuild, progress=_bar)
     remote = library.store
     click.echo(f"{remote['query_url']}, in the graph <{remote['graph']}>" if remote else library.path / "graph")
 

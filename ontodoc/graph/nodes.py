@@ -1,5 +1,6 @@
 """A file's subjects as nodes from which a reader takes facts. What nobody takes is kept as plain statements."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
@@ -11,7 +12,7 @@ from ontodoc.graph.vocabulary import OD, RDF, shorten
 from ontodoc.normalize.text import clean
 
 _PRIVATE_PREDICATES = {"foaf:mbox", "schema:email", "vcard:email", "vcard:hasEmail"}
-_PRIVATE_VALUES = ("mailto:", "file:")
+_PRIVATE_VALUE = re.compile(r"(?i:mailto|file):\S|[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+$")
 
 
 class Node:
@@ -79,7 +80,7 @@ class Nodes:
         """N-Triples lines for what is left, without OntoDoc's ontologies, e-mail addresses and local files."""
         axioms = self._axioms()
         for subject in self.subjects:
-            if subject.startswith((OD, *_PRIVATE_VALUES)) or subject == ONTOLOGY or subject in axioms:
+            if subject.startswith(OD) or subject == ONTOLOGY or subject in axioms or _PRIVATE_VALUE.match(subject):
                 continue
             taken = self._taken.get(hash(subject), 0)
             for position, fact in enumerate(self.subjects.facts(subject)):
@@ -108,10 +109,7 @@ def is_text(fact: Fact) -> bool:
 
 
 def _is_private(fact: Fact) -> bool:
-    value = fact.value
-    return (value.startswith(_PRIVATE_VALUES) and " " not in value[:8]) or shorten(
-        fact.predicate
-    ) in _PRIVATE_PREDICATES
+    return shorten(fact.predicate) in _PRIVATE_PREDICATES or _PRIVATE_VALUE.match(fact.value) is not None
 
 
 @cache

@@ -17,6 +17,7 @@ from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.names import parse_name
 from ontodoc.normalize.text import clean, fold
 from ontodoc.record import Agent, Paper
+from ontodoc.resolve.roster import agent_by_iri
 from ontodoc.subjects.schemes import area_subject, areas
 
 MAX_NAMESAKES = 500
@@ -56,19 +57,14 @@ class Binder:
         return literal(text)
 
     def _paper(self, reference: str) -> str:
-        paper = self._ledger.paper(self._ledger.find(reference.strip("<>")))
-        if paper.state != "live":  # in the words for a missing paper, since the public must not learn of drafts
-            raise NotFoundError(f"no paper has the id, DOI, URL, file name or title '{reference}'")
-        return f"<{paper.iri}>"
+        """Among live papers, since the public must not learn of drafts."""
+        number = self._ledger.find(reference.removeprefix("<").removesuffix(">"), live=True)
+        return f"<{self._ledger.value('SELECT iri FROM papers WHERE number = ?', number)}>"
 
     def _people(self, text: str) -> list[str]:
         """By IRI, id or ORCID; else everyone of that name; else everyone whose name has all of those words."""
-        sql = (
-            "SELECT survivor.iri FROM agents named JOIN agents survivor"
-            " ON survivor.number = coalesce(named.merged_into, named.number) WHERE named.id = ?"
-        )
-        if iri := self._ledger.value(sql, text.strip("<>").rpartition("/")[2]):
-            return [f"<{iri}>"]
+        if agent := agent_by_iri(self._ledger, text.strip("<>")):
+            return [f"<{agent.iri}>"]
         if orcid := find_orcid(text):
             return self._found(f"?person <{OD}orcid> {literal(orcid)}")
         if "://" in text:

@@ -22,6 +22,8 @@ _TOKEN = re.compile(
     | \S""",
     re.VERBOSE | re.DOTALL,
 )
+_TWO_DOTS = re.compile(r":[\w-]+\.[\w-]+\.\w")
+_DOTTED_NAME = re.compile(r"([\w.-]*):([\w-]+(?:\.[\w-]+){2,})(\.?)")
 _CLAUSES = {"SELECT", "WHERE", "BY", "HAVING", "LIMIT", "OFFSET", "{", "}"}
 _POSITION = re.compile(r"error at (\d+):(\d+)")
 
@@ -55,8 +57,20 @@ def bind(text: str, terms: Mapping[str, str]) -> str:
 
 def with_prefixes(text: str) -> str:
     """On the first line, so that errors keep their line numbers. The query's own declarations come later and win."""
-    used = {token[0].partition(":")[0] for token in re.finditer(r"[a-z]+:", text)}
-    return "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in _PREFIXES.items() if prefix in used) + text
+    used = {name[:-1] for name in re.findall(r"[a-z]+:", text)}
+    text = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in _PREFIXES.items() if prefix in used) + text
+    return _with_dotted_names_spelt_out(text) if _TWO_DOTS.search(text) else text
+
+
+def _with_dotted_names_spelt_out(text: str) -> str:
+    """Oxigraph's parser takes only one dot in a local name, and most areas have two: area:H.3.3."""
+    namespaces = dict(re.findall(r"(?i)PREFIX\s*([\w.-]*):\s*<([^<>\s]*)>", text))
+
+    def spelt_out(token: re.Match[str]) -> str:
+        name = _DOTTED_NAME.fullmatch(token[0])
+        return f"<{namespaces[name[1]]}{name[2]}>{name[3]}" if name and name[1] in namespaces else token[0]
+
+    return _TOKEN.sub(spelt_out, text)
 
 
 def check_size(text: str) -> None:

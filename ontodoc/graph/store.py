@@ -1,6 +1,6 @@
 """What OntoDoc asks of a triple store."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, Protocol
 
 from pyoxigraph import QueryBoolean, QuerySolutions, QueryTriples, Triple
@@ -39,7 +39,7 @@ def answer_of(result: QuerySolutions | QueryBoolean | QueryTriples) -> Answer:
     return bool(result) if isinstance(result, QueryBoolean) else Triples(result)
 
 
-def select(store: Store, query: str) -> list[tuple[Any, ...]]:
+def select(store: Store, query: str) -> Iterator[tuple[Any, ...]]:
     answer = store.query(query)
     assert isinstance(answer, Solutions)
-    return [tuple(row) for row in answer.rows]
+    return map(tuple, answer.rows)

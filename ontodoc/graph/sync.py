@@ -1,6 +1,7 @@
 """Making a store say what the ledger says: from nothing, or from the sequence number that it last saw."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import TypeVar
 
@@ -36,8 +37,13 @@ def can_catch_up(ledger: Ledger, since: int) -> bool:
 def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None:
     """Load an empty store."""
     papers = progress(ledger.papers(), ledger.count()) if progress else ledger.papers()
-    for chunk in chunks(chain(_ontology(), descriptions(papers, ledger.base), lines(ledger.statements())), _CHUNK):
-        store.add(chunk)
+    pieces = chunks(chain(_ontology(), descriptions(papers, ledger.base), lines(ledger.statements())), _CHUNK)
+    with ThreadPoolExecutor(1) as loader:  # the next piece is written while the last one loads
+        loading = loader.submit(store.add, next(pieces))
+        for piece in pieces:
+            loading.result()
+            loading = loader.submit(store.add, piece)
+        loading.result()
 
 
 def catch_up(store: Store, ledger: Ledger, since: int) -> list[str]:
@@ -82,7 +88,8 @@ class _Update:
     def _reached_from(self, papers: list[str]) -> tuple[set[str], set[str]]:
         """The nodes that belong to these papers, and the shared ones that they name."""
         given = _values("?paper", papers)
-        links = select(self._store, f"SELECT ?paper ?link ?node {{ {given} ?paper ?link ?node FILTER isIRI(?node) }}")
+        query = f"SELECT ?paper ?link ?node {{ {given} ?paper ?link ?node FILTER isIRI(?node) }}"
+        links = list(select(self._store, query))
         parts = {str(node) for paper, link, node in links if str(link) in _OWNS and node.value.startswith(paper.value)}
         workplaces = f"{given} ?paper <{OD}authorship> ?place . ?place <{OD}affiliation> ?node"
         others = [node for _, link, node in links if str(link) != A]
@@ -91,7 +98,7 @@ class _Update:
 
     def _is_orphan(self, node: str) -> bool:
         is_shared = f"{node} a ?class FILTER(STRSTARTS(STR(?class), '{OD}') && ?class != <{OD}Document>)"
-        return not self._paper_naming(node) and bool(select(self._store, f"SELECT ?class {{ {is_shared} }} LIMIT 1"))
+        return not self._paper_naming(node) and any(select(self._store, f"SELECT ?class {{ {is_shared} }} LIMIT 1"))
 
     def _paper_naming(self, node: str) -> str | None:
         direct = f"?paper ?link {node} . ?paper a <{OD}Document>"

@@ -4,7 +4,9 @@ Both count over every paper of an area, which takes seconds in a large one. The 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial
+from sys import intern
 from typing import Any
 
 from msgspec import Struct
@@ -16,7 +18,7 @@ from ontodoc.graph.vocabulary import AREA, OD
 
 TOP = 100  # experts kept for an area
 
-Counts = Counter[tuple[str, str, str]]  # of papers, by area, property and value; nodes are in N-Triples form
+Shares = dict[tuple[str, str], Counter[str]]  # by area and property, the papers with each value, in N-Triples form
 _YEAR, _CREATOR = "od:year", "dcterms:creator"
 
 
@@ -40,16 +42,16 @@ def ready_query(tallies: Mapping[str, Tally], name: str, terms: Mapping[str, str
 def tally_all(store: Store) -> dict[str, Tally]:
     if _has_own_sub_areas(store):
         return {}
-    used = (str(area) for (area,) in _select(store, "SELECT DISTINCT ?area { ?paper dcterms:subject ?area }"))
-    return {area: _tally(store, area) for area in sorted(_with_parents(used))}
+    shares = _shares(store, "")
+    return {area: Tally(dict(shares[area, _YEAR]), _best(shares[area, _CREATOR])) for area in {a for a, _ in shares}}
 
 
 def tally_again(tallies: Mapping[str, Tally], old: Store, new: Store, changed: Iterable[str]) -> dict[str, Tally]:
     """The tallies of a store that differs from an older one in what it says of these IRIs."""
     if not tallies or _has_own_sub_areas(new):
         return tally_all(new)
-    papers = " ".join(f"<{iri}>" for iri in set(changed))
-    adjusted = {area: Tally(dict(tally.years), tally.experts) for area, tally in tallies.items()}
+    papers = f"VALUES ?paper {{ {' '.join(f'<{iri}>' for iri in set(changed))} }}"
+    adjusted = dict(tallies)
     _adjust(adjusted, new, _shares(old, papers), _shares(new, papers))
     return adjusted
 
@@ -57,54 +59,42 @@ def tally_again(tallies: Mapping[str, Tally], old: Store, new: Store, changed: I
 def _has_own_sub_areas(store: Store) -> bool:
     """Users may hang concepts of their own under ACM's, and then only the queries themselves know the tree."""
     query = "SELECT ?low { ?low skos:broader ?area . ?area a od:ResearchArea }"
-    return len(_select(store, query)) != len(above(f"{OD}isSubAreaOf"))
+    return len(list(_select(store, query))) != len(above(f"{OD}isSubAreaOf"))
 
 
-def _shares(store: Store, papers: str) -> Counts:
-    """What these papers add to the tallies."""
-    values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for link in ("dcterms:subject", _YEAR, _CREATOR):
-        for paper, value in _select(
-            store, f"SELECT ?paper ?value {{ VALUES ?paper {{ {papers} }} ?paper {link} ?value }}"
-        ):
-            values[paper.value][link].add(str(value))
-    return Counter(
-        (area, link, value)
-        for found in values.values()
-        for area in _with_parents(found["dcterms:subject"])
-        for link in (_YEAR, _CREATOR)
-        for value in found[link]
-    )
+def _shares(store: Store, papers: str) -> Shares:
+    """What papers add to the tallies: those of a VALUES clause, or with none all of them."""
+    subjects = defaultdict(list)
+    for paper, area in _select(store, f"SELECT ?paper ?area {{ {papers} ?paper dcterms:subject ?area }}"):
+        subjects[paper.value].append(intern(str(area)))
+    areas = {paper: tuple(_with_parents(found)) for paper, found in subjects.items()}
+    shares: Shares = defaultdict(Counter)
+    for link in (_YEAR, _CREATOR):
+        for paper, value in _select(store, f"SELECT ?paper ?value {{ {papers} ?paper {link} ?value }}"):
+            node = intern(str(value))
+            for area in areas.get(paper.value, ()):
+                shares[area, link][node] += 1
+    return shares
 
 
-def _adjust(tallies: dict[str, Tally], store: Store, before: Counts, after: Counts) -> None:
+def _adjust(tallies: dict[str, Tally], store: Store, before: Shares, after: Shares) -> None:
     """Follow a change of some papers, from their shares before and after it."""
-    changes: dict[str, set[str]] = defaultdict(set)
-    for key in before.keys() | after.keys():
-        area, link, value = key
-        if not (change := after[key] - before[key]):
-            continue
-        years = tallies.setdefault(area, Tally()).years
-        if link == _CREATOR:
-            changes[area].add(value)
-        elif total := years.pop(value, 0) + change:
-            years[value] = total
-    counts = {person: _papers_by_area(store, person) for person in set().union(*changes.values())}
-    for area, people in changes.items():
-        old = tallies[area].experts
-        new = _best(old | {person: counts[person][area] for person in people})
-        last, was_last = ([*map(_rank, experts.items())][TOP - 1 :] for experts in (new, old))
-        is_sure = not was_last or (last and last <= was_last)  # else someone who was never listed may now belong
-        tallies[area].experts = new if is_sure else _tally(store, area).experts
+    papers_by_area = cache(partial(_papers_by_area, store))
+    for area in {area for area, _ in (*before, *after)}:
+        old = tallies.get(area, Tally())
+        years = Counter(old.years) + after[area, _YEAR] - before[area, _YEAR]
+        was, now = before[area, _CREATOR], after[area, _CREATOR]
+        experts = _best(old.experts | {who: papers_by_area(who)[area] for who in was | now if was[who] != now[who]})
+        last, was_last = ([*map(_rank, found.items())][TOP - 1 :] for found in (experts, old.experts))
+        if was_last and not (last and last <= was_last):  # someone who was never listed may now belong
+            experts = _experts(store, area)
+        tallies[area] = Tally(dict(years), experts)
 
 
-def _tally(store: Store, area: str) -> Tally:
+def _experts(store: Store, area: str) -> dict[str, int]:
     papers = f"{{ SELECT DISTINCT ?paper {{ ?within skos:broader* {area} . ?paper dcterms:subject ?within }} }}"
-    years, experts = (
-        _select(store, f"SELECT ?value (COUNT(*) AS ?n) {{ {papers} ?paper {link} ?value }} GROUP BY ?value")
-        for link in (_YEAR, _CREATOR)
-    )
-    return Tally({str(year): int(n.value) for year, n in years}, _best({str(who): int(n.value) for who, n in experts}))
+    rows = _select(store, f"SELECT ?who (COUNT(*) AS ?papers) {{ {papers} ?paper {_CREATOR} ?who }} GROUP BY ?who")
+    return _best({str(who): int(count.value) for who, count in rows})
 
 
 def _papers_by_area(store: Store, person: str) -> Counter[str]:
@@ -114,7 +104,7 @@ def _papers_by_area(store: Store, person: str) -> Counter[str]:
     return Counter(area for areas in subjects.values() for area in _with_parents(areas))
 
 
-def _best(papers: dict[str, int]) -> dict[str, int]:
+def _best(papers: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(((person, count) for person, count in papers.items() if count), key=_rank)[:TOP])
 
 
@@ -127,7 +117,7 @@ def _with_parents(subjects: Iterable[str]) -> set[str]:
     return {area for node in subjects if node.startswith(f"<{AREA}") for area in (node, *parents.get(node, ()))}
 
 
-def _select(store: Store, query: str) -> list[tuple[Any, ...]]:
+def _select(store: Store, query: str) -> Iterator[tuple[Any, ...]]:
     return select(store, with_prefixes(query))
 
 

@@ -27,6 +27,12 @@ def test_the_four_forms(known):
     assert RANKING.doi in {row["object"] for row in known.query("DESCRIBE ?it", it=IRI(iri))}
 
 
+def test_an_area_is_written_with_its_dots(known):
+    assert len(known.query("SELECT * { ?paper dcterms:subject area:H.3.3. }")) == 2
+    assert known.query("PREFIX acm: <https://w3id.org/ontodoc/area/> ASK { acm:I.2.9 skos:notation 'I.2.9' }")
+    assert known.query("SELECT ('area:H.3.3' AS ?text) {}") == [{"text": "area:H.3.3"}]
+
+
 def test_dates_keep_their_precision(known):
     rows = known.query("SELECT ?date (DATATYPE(?date) AS ?type) { ?paper dcterms:issued ?date }")
     found = {row["date"]: row["type"].partition("#")[2] for row in rows}

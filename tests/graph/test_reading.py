@@ -79,12 +79,13 @@ def test_schema_org_needs_no_fetched_context(read):
 
 
 def test_a_vocabulary_is_statements_without_blank_nodes_or_local_paths(read, tmp_path):
-    text = """<#scheme> a skos:ConceptScheme ; dcterms:title "Birds" ; rdfs:seeAlso <file:///home/me/birds.ttl> .
-              <#owl> skos:inScheme <#scheme> ; skos:note [ rdf:value "Hoots\\u0007"@en_GB ] ."""
-    records, statements = read(text.replace("en_GB", "en-GB"))
+    text = """<#scheme> a skos:ConceptScheme ; dcterms:title "Birds" ; rdfs:seeAlso <file:///home/me/birds.ttl> ;
+                  <urn:x:contact> "me@birds.example" .
+              <#owl> skos:inScheme <#scheme> ; skos:note [ rdf:value "Hoots\\u0007"@en-GB ] ."""
+    records, statements = read(text)
     assert (records, len(statements)) == ([], 5)
     assert not any(part in line for line in statements for part in ("_:", "file:", str(tmp_path), "0007"))
-    assert read(text.replace("en_GB", "en-GB"))[1] == statements
+    assert read(text)[1] == statements
 
 
 def test_named_graphs_are_one_graph(read):
