@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 import Stemmer
 
+from ontodoc.normalize.text import clean
+
 WORD = re.compile(r"[^\W\d_]{3,}")
 STOP_WORDS = frozenset(
     """
@@ -29,7 +31,7 @@ STOP_WORDS = frozenset(
 
 def content_words(text: str) -> list[str]:
     """Lower-cased words of three letters or more, without stop words, numbers or punctuation."""
-    return [word for word in WORD.findall(text.lower()) if word not in STOP_WORDS]
+    return [word for word in WORD.findall(clean(text).lower()) if word not in STOP_WORDS]
 
 
 def stems(words: Iterable[str]) -> list[str]:

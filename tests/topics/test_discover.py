@@ -23,6 +23,7 @@ def collection():
 
 def test_preprocessing():
     assert content_words("The 3 Café-owners don't use an X11 API, in 2008!") == ["café", "owners", "api"]
+    assert content_words("cafe\u0301 \ufb01ber hy\xadphen") == ["café", "fiber", "hyphen"]
 
 
 @pytest.mark.parametrize("method", ["clusters", "tfidf", "lda", "cluwords"])
