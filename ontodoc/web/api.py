@@ -1,6 +1,7 @@
 """The JSON API: what the pages do, for scripts."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, BinaryIO
@@ -12,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from ontodoc.errors import InputError
 from ontodoc.export import FORMATS
+from ontodoc.library.citations import LinkReport
 from ontodoc.library.reviewing import Upload
 from ontodoc.record import Agent, Claim, Paper
 from ontodoc.resolve.decisions import Decision
@@ -117,6 +119,12 @@ def confirm(visit: Member, id: str, revision: int | None = None) -> Response:
 async def reprocess(visit: Member, id: str) -> Response:
     """Read a paper's PDF again. Corrections stand."""
     return answer(await visit.site.run("reading", visit.library.reprocess, visit.paper(id)))
+
+
+@router.post("/papers/{id}/link", **gives(LinkReport))
+async def link(visit: Member, id: str) -> Response:
+    """Read the reference list in a paper's PDF, and link it to the library's papers."""
+    return answer(await visit.site.run("reading", partial(visit.library.link, visit.paper(id), again=True)))
 
 
 @router.get("/papers/{id}/claims", **gives(list[Claim]))

@@ -12,15 +12,15 @@ from starlette.exceptions import HTTPException
 
 from ontodoc.errors import ConflictError, InputError, NotFoundError, OntoDocError
 from ontodoc.graph.asking import QueryLimitError
+from ontodoc.normalize.text import clean
 from ontodoc.web import accounts, api, duplicates, explore, grobid, oai, resources, review, sparql
-from ontodoc.web.guard import READ_ONLY, Guard
+from ontodoc.web.guard import READ_ONLY
 from ontodoc.web.openapi import description
 from ontodoc.web.rendering import STATIC, render
-from ontodoc.web.site import MAX_BODY, Site
+from ontodoc.web.site import ENVELOPE, MAX_BODY, Site
 from ontodoc.web.visit import Reader, is_browser
 
 _STATUSES = {InputError: 400, NotFoundError: 404, ConflictError: 409, QueryLimitError: 400}
-_ENVELOPE = 10_000  # bytes of a multipart body that are not the file
 
 manual = APIRouter()
 
@@ -49,8 +49,8 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.mount("/static", _Static(directory=STATIC))
     for router in (api.upload_router, grobid.router):
-        app.include_router(router, max_body_size=site.max_upload + _ENVELOPE)
-    app.include_router(review.upload_router, include_in_schema=False, max_body_size=site.max_upload + _ENVELOPE)
+        app.include_router(router, max_body_size=site.max_upload + ENVELOPE)
+    app.include_router(review.upload_router, include_in_schema=False, max_body_size=site.max_upload + ENVELOPE)
     app.include_router(api.router)
     for pages in (accounts, duplicates, review, explore, resources, sparql, oai):
         app.include_router(pages.router, include_in_schema=False)
@@ -58,12 +58,12 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(router, include_in_schema=False)
     for kind in (OntoDocError, OSError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _on_error)
-    app.add_middleware(Guard, site=site)
     return app
 
 
 async def _on_error(request: Request, error: Exception) -> Response:
     status, message = _explained(request, error)
+    message = clean(message)  # it may quote what was sent
     path, headers = request.scope["path"], dict(getattr(error, "headers", None) or {})
     if status == 401 and is_browser(request):
         back = {"next": path + "?" * bool(request.url.query) + request.url.query} if request.method == "GET" else {}

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Response
 
 from ontodoc.errors import NotFoundError
+from ontodoc.normalize.text import clean
 from ontodoc.record import Agent, Paper
 from ontodoc.resolve.decisions import Decision
 from ontodoc.resolve.duplicates import Kind
@@ -44,6 +45,8 @@ def undo(visit: Member, kind: Annotated[Kind, Form()], number: Annotated[int, Fo
 
 
 def _thing(visit: Visit, name: str) -> Paper | Agent:
+    if (name := clean(name)).startswith(f"{visit.address}/"):  # a page's address, which ends in the id
+        name = name.partition("?")[0].rpartition("/")[2]
     try:
         return visit.paper(name)
     except NotFoundError:

@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ontodoc.web.site import Site
+from ontodoc.web.site import ENVELOPE, MAX_BODY, Site
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -50,6 +50,8 @@ class Guard:
             app = PlainTextResponse("This server does not answer to that host name: start it with --url.\n", 400)
         elif scope["method"] != "GET" and not for_all and self._is_from_another_site(headers):
             app = PlainTextResponse("A page of another site may not send this request.\n", 403)
+        elif int(headers.get("content-length", 0)) > max(self.site.max_upload + ENVELOPE, MAX_BODY):
+            app = PlainTextResponse(f"An upload may have up to {self.site.max_upload / 1e6:g} MB.\n", 413)
         return await app(scope, receive, send_with_headers)
 
     def _is_from_another_site(self, headers: Headers) -> bool:

@@ -55,8 +55,7 @@ def path_of(site: Site, iri: str) -> str:
 
 
 def _label(name: str) -> str:
-    if name.startswith("terms."):
-        term = TERMS[name.removeprefix("terms.")]
+    if name.startswith("terms.") and (term := TERMS.get(name.removeprefix("terms."))):
         return f"Further {term.label.lower()}" if term.name in RECORD_FIELDS else term.label
     return _FIELD_LABELS.get(name, name.capitalize())
 

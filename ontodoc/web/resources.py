@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from anyio import from_thread
@@ -11,7 +12,7 @@ from fastapi.responses import FileResponse
 from ontodoc.errors import NotFoundError
 from ontodoc.export import FORMATS
 from ontodoc.graph import results
-from ontodoc.record import Paper
+from ontodoc.record import Paper, Value
 from ontodoc.web.head import meta_tags
 from ontodoc.web.rendering import path_of
 from ontodoc.web.selection import PAGE_SIZE, Page, Selection
@@ -32,11 +33,12 @@ _TRIPLES = f"""{_PARAMETER}CONSTRUCT {{ $node ?p ?o . ?s ?q $node }}
 WHERE {{ {{ $node ?p ?o }} UNION {{ SELECT ?s ?q {{ ?s ?q $node }} LIMIT 10000 }} }}"""
 _FACTS = f"""{_PARAMETER}SELECT ?property ?value ?inverse (SAMPLE(?name) AS ?label)
 WHERE {{
-  {{ SELECT ?property ?value (false AS ?inverse) {{ $node ?property ?value }} LIMIT {MOST_LINKS} }}
+  {{ VALUES (?property ?inverse) {{ (rdfs:label false) (foaf:name false) (rdf:type false) }} $node ?property ?value }}
+  UNION {{ SELECT ?property ?value (false AS ?inverse) {{ $node ?property ?value }} LIMIT {MOST_LINKS} }}
   UNION {{ SELECT ?property ?value (true AS ?inverse) {{ ?value ?property $node }} LIMIT {MOST_LINKS} }}
   OPTIONAL {{ ?value ?naming ?name FILTER (?naming IN (dcterms:title, foaf:name, rdfs:label, skos:prefLabel)) }}
 }}
-GROUP BY ?property ?value ?inverse ORDER BY ?inverse ?property ?label"""
+GROUP BY ?property ?value ?inverse ORDER BY ?inverse DESC(isLiteral(?value)) DESC(?property) ?label"""
 
 
 def wanted_rdf(visit: Visit) -> str | None:
@@ -117,11 +119,12 @@ def other(visit: Reader) -> Response:
 
 
 def _paper_page(visit: Visit, paper: Paper) -> Response:
-    terms = paper.record.terms
+    terms = paper.record.terms | {"references": _references(visit, paper)}
     links = (value.iri for values in terms.values() for value in values[:MOST_LINKS] if value.iri)
     return visit.page(
         "paper",
         paper=paper,
+        terms=terms,
         tags=meta_tags(paper) if paper.state == "live" else [],
         linked=visit.library.lookup_all(links),
         most=MOST_LINKS,
@@ -129,6 +132,18 @@ def _paper_page(visit: Visit, paper: Paper) -> Response:
         claims=visit.library.claims(paper) if visit.user else [],
         has_pdf=bool(visit.user and visit.library.pdf_path(paper)),
     )
+
+
+def _references(visit: Visit, paper: Paper) -> list[Value]:
+    """The PDF's list in its order, then what other sources add to it."""
+    printed = [
+        Value(text, iri=cited.iri if cited and cited.state == "live" else None)
+        for text, cited in visit.library.references(paper)
+    ]
+    known = {part for value in printed for part in (value.text, value.iri)}
+    return printed + [
+        value for value in paper.record.terms.get("references", []) if (value.iri or value.text) not in known
+    ]
 
 
 def _agent(visit: Visit, id_or_iri: str, page: int) -> Response:
@@ -148,11 +163,11 @@ def _node(visit: Visit, iri: str) -> Response:
         raise NotFoundError("this library knows nothing at this address")
     if format_ := wanted_rdf(visit):
         return describe(visit, iri, format_)
-    return visit.page("resource", iri=iri, facts=facts)
+    return visit.page("resource", iri=iri, facts=facts, most=MOST_LINKS)
 
 
 def _ask(visit: Visit, query: str, iri: str, format_: str) -> tuple[str, bytes]:
-    return from_thread.run(visit.ask, query, {"node": iri}, [format_])
+    return from_thread.run(partial(visit.ask, lane="describe"), query, {"node": iri}, [format_])
 
 
 def _moved(visit: Visit, path: str) -> Response:

@@ -1,5 +1,6 @@
 """Uploading, the queue and the review form."""
 
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -85,6 +86,15 @@ def edit(visit: Member, id_: str, posted: Posted) -> Response:
 async def reprocess(visit: Member, id_: str) -> Response:
     paper = await visit.site.run("reading", visit.library.reprocess, visit.paper(id_))
     return visit.redirect(f"/paper/{paper.id}/edit", done="reprocessed")
+
+
+@router.post("/paper/{id_}/link")
+async def link(visit: Member, id_: str) -> Response:
+    paper = visit.paper(id_)
+    report = await visit.site.run("reading", partial(visit.library.link, paper, again=True))
+    for cause in report.failures.values():
+        raise InputError(cause)
+    return visit.redirect(f"/paper/{paper.id}", done="unlinked" if report.without_list == report.pdfs else "linked")
 
 
 @router.post("/paper/{id_}/{action}")

@@ -12,6 +12,7 @@ from ontodoc import workers
 from ontodoc.errors import InputError, OntoDocError
 from ontodoc.web import jobs
 from ontodoc.web.app import create_app
+from ontodoc.web.guard import Guard
 from ontodoc.web.site import BATCH_SECONDS, Site
 
 
@@ -28,7 +29,12 @@ def listen(host: str, port: int) -> socket.socket:
 
 def server_for(site: Site) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(site), log_level="warning", server_header=False, ws="none", timeout_graceful_shutdown=5
+        Guard(create_app(site), site),  # around all of it, so that even a crash's response has the headers
+        log_level="warning",
+        server_header=False,
+        proxy_headers=bool(site.url),
+        ws="none",
+        timeout_graceful_shutdown=5,
     )
     return uvicorn.Server(config)
 

@@ -12,15 +12,18 @@ from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from anyio import CapacityLimiter, to_thread
+from fastapi import HTTPException
 
 from ontodoc import workers
 from ontodoc.library import Library
 from ontodoc.web.throttle import Throttle
 
 Result = TypeVar("Result")
-Lane = Literal["reading", "picture", "query", "batch", "password"]
+Lane = Literal["reading", "picture", "query", "describe", "batch", "password"]
 
 MAX_BODY = 5_000_000  # bytes, of any request but an upload
+MOST_WAITING: dict[Lane, int] = {"describe": 25}  # these wait in the threads that pages need, of which there are 40
+ENVELOPE = 10_000  # bytes of a multipart body that are not the file
 SPARE_LIBRARIES = 8
 BATCH_SECONDS = 3600
 
@@ -65,6 +68,7 @@ class Site:
         except IndexError:
             library = Library(self.folder, create=False)
         try:
+            self.base = library.ledger.base  # an empty library can still be given another
             yield library
         finally:
             if len(self._spare) < SPARE_LIBRARIES:
@@ -80,6 +84,8 @@ class Site:
         """Slow work waits its turn in a lane of its kind, so that it never takes the threads that pages need."""
         if lane not in self._lanes:
             self._lanes[lane] = CapacityLimiter(self.jobs or max(workers.cores(), 2))
+        if self._lanes[lane].statistics().tasks_waiting >= MOST_WAITING.get(lane, 100):
+            raise HTTPException(503, "The server is busy. Try again in a moment.", {"Retry-After": "2"})
         return await to_thread.run_sync(function, *arguments, limiter=self._lanes[lane])
 
     async def delegate(self, lane: Lane, function: Callable[..., Result], *arguments: Any) -> Result:

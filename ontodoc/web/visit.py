@@ -19,7 +19,7 @@ from ontodoc.ledger.accounts import PREFIX
 from ontodoc.library import Library
 from ontodoc.record import Paper
 from ontodoc.web.rendering import render
-from ontodoc.web.site import MAX_BODY, Site
+from ontodoc.web.site import MAX_BODY, Lane, Site
 
 MAX_FIELDS = 50_000  # a byline can have thousands of names
 
@@ -63,13 +63,11 @@ class Visit:
         return replace(paper, record=replace(paper.record, authors=authors))
 
     async def ask(
-        self, query: str, given: dict[str, str], formats: list[str], max_bytes: int | None = None
+        self, query: str, given: dict[str, str], formats: list[str], max_bytes: int = 0, lane: Lane = "query"
     ) -> tuple[str, bytes]:
         """A query's answer and its media type, within the site's limits."""
         limits: dict[str, Any] = {"timeout": self.site.query_seconds, "max_bytes": max_bytes or self.site.max_answer}
-        return await self.site.run(
-            "query", partial(self.library.query_document, format=formats, **limits), query, given
-        )
+        return await self.site.run(lane, partial(self.library.query_document, format=formats, **limits), query, given)
 
     async def form(self) -> FormData:
         return await self.request.form(max_fields=MAX_FIELDS, max_part_size=MAX_BODY)

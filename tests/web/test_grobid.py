@@ -6,6 +6,7 @@ from lxml import etree
 
 from ontodoc.export.tei import TEI, tei_header
 from ontodoc.record import Author, Record
+from ontodoc.web import site
 from tests.pdfs import ABSTRACT, EXAMPLES, TITLE, paper_pdf
 from tests.web.serving import HOSTILE
 
@@ -86,6 +87,12 @@ def test_failures_have_grobids_codes(public, tmp_path):
     for content, code in ((b"no PDF", "[BAD_INPUT_DATA]"), ((tmp_path / "blank.pdf").read_bytes(), "[NO_BLOCKS]")):
         response = client.post(ROUTE, files={"input": content})
         assert (response.status_code, response.text.split()[0]) == (500, code)
+
+
+def test_a_full_queue_asks_clients_to_come_back(public, monkeypatch):
+    monkeypatch.setitem(site.MOST_WAITING, "reading", 0)
+    response = public.client().post(ROUTE, files={"input": b"%PDF-"})
+    assert (response.status_code, response.headers["retry-after"]) == (503, "2")
 
 
 @pytest.mark.heavy

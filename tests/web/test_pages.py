@@ -12,6 +12,7 @@ from ontodoc import Author, Record
 from ontodoc.graph.vocabulary import AREA, DCTERMS, FOAF, SKOS
 from ontodoc.search.results import Facet
 from ontodoc.web import charts
+from tests.pdfs import EXAMPLES
 from tests.web.serving import BROWSER, HOSTILE, RECORDS, page, submit, text_of
 
 SKIP_LISTS, POSTING_LISTS, ROUTING, _ = (record["title"] for record in RECORDS)
@@ -91,6 +92,15 @@ def test_citations_link_both_ways(served):
     assert "Cited by 1 Another That Cites" in text_of(browser.get(f"/paper/{cited}"))
 
 
+def test_a_reference_list_is_read_on_request_and_links_to_no_draft(served):
+    library, browser = served.library, served.browser()
+    cited, citing = library.add(*(EXAMPLES / "papers" / f"{name}.pdf" for name in ("skip-lists", "query-plans"))).papers
+    library.add(EXAMPLES / "papers" / "ontology-alignment.pdf", draft=True)
+    linked = page(submit(browser, browser.get(f"/paper/{citing}"), "[action$=link]"))
+    assert len(linked.cssselect(".references li")) == len(library.references(citing)) > 1
+    assert linked.xpath("//*[@class='references']//a/@href") == [f"/paper/{cited}"]
+
+
 @pytest.mark.parametrize(
     "media", ["text/turtle", "application/ld+json", "application/rdf+xml", "application/n-triples"]
 )
@@ -114,13 +124,19 @@ def test_each_address_answers_in_rdf(public, media):
 
 
 def test_a_merged_person_leads_to_the_survivor(served):
-    library, script = served.library, served.script()
+    library, browser = served.library, served.browser()
     library.add(
         Record(title="On Bees", authors=[Author("Ana Silva")]), Record(title="Ants", authors=[Author("Ana Reis")])
     )
     silva, reis = (paper.creators[0].iri for paper in library.papers())
-    assert script.post("/api/decisions", json={"verdict": "same", "one": silva, "other": reis}).status_code == 200
-    response = served.browser().get(reis.replace(served.site.base, "/"))
+    submit(
+        browser,
+        browser.get("/review/duplicates"),
+        "#merge",
+        one=silva,
+        other=reis.replace(served.site.base, f"{served.address}/"),
+    )
+    response = browser.get(reis.replace(served.site.base, "/"))
     assert response.url.path == silva.replace(served.site.base, "/")
     assert set(titles(response)) == {"On Bees", "Ants"}
 

@@ -11,6 +11,7 @@ from ontodoc.web import form
 from tests.pdfs import TITLE, paper_pdf
 from tests.web.serving import HOSTILE, page, serving, submit, text_of
 
+JSON = {"Content-Type": "application/json"}
 BIBTEX = (
     "@article{a, title={Counting Shared Instances}, author={Silva, Ana}, year=2008, file={%s}}\n@article{b, title={"
 )
@@ -73,6 +74,7 @@ def test_bad_uploads_are_named_and_the_rest_goes_on(tmp_path):
         assert [outcome["status"] for outcome in outcomes] == ["failed"] * 5 + ["added"]
         assert all(outcome["error"] and "/tmp" not in outcome["error"] for outcome in outcomes[:5])
         assert served.script().post("/api/uploads", files={"files": ("big.pdf", b"0" * 200_000)}).status_code == 413
+        assert "up to 0.1 MB" in served.script().post("/api/uploads", content=b"0" * 6_000_000).text
         assert served.script().post("/api/uploads").status_code == 400
 
 
@@ -176,7 +178,7 @@ def test_duplicates_are_settled_and_old_addresses_lead_on(served):
     title, ana = "Counting the Shared Instances of Library Ontologies", [Author("Ana Silva")]
     library.add(*(Record(title=title, authors=ana, year=2008, doi=f"10.5555/{n}") for n in (1, 2)))
     one, other = library.papers()
-    merged = submit(browser, browser.get("/review/duplicates"), "form:has([value=same])")
+    merged = submit(browser, browser.get("/review/duplicates"), ".card form:has([value=same])")
     assert library.count() == 1
     assert browser.get(f"/paper/{other.id}").url.path == f"/paper/{one.id}"
     undone = submit(browser, merged, ".notice form")
@@ -191,6 +193,7 @@ def test_the_api_does_what_the_pages_do(served):
     assert script.patch(address, json=correction).json()["record"]["title"] == HOSTILE
     assert script.patch(address, json=correction).status_code == 409
     assert "colour" in script.patch(address, json={"changes": {"colour": "red"}}).json()["detail"]
+    assert script.patch(address, content=r'{"changes": {"doi": "\ud800"}}', headers=JSON).status_code == 400
     script.post(f"{address}/confirm")
     assert script.get("/api/papers?q=hyperlink").json()["total"] == 1
     assert script.delete(address).json()["state"] == "removed"
