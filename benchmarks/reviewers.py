@@ -63,6 +63,7 @@ def measure(records: list[dict], fold: int) -> None:
         with library.writing():
             for paper in hidden:
                 library.remove(paper)
+        library.reindex()
         known = list(library.papers())
         people = {person.iri for paper in known for person in paper.creators}
         truths = [{person.iri for person in paper.creators} & people for paper in hidden]
@@ -73,7 +74,7 @@ def measure(records: list[dict], fold: int) -> None:
 
 @click.command(help=__doc__)
 @shared_option
-@click.option("--fold", type=click.IntRange(0, 9), default=0, help="Which tenth to hide. Fold 5 was used for tuning.")
+@click.option("--fold", type=click.IntRange(0, 9), default=0, help="Which tenth to hide. 3, 5 and 7 served tuning.")
 def main(shared: Path, fold: int) -> None:
     papers = read_truth(shared, "train") + read_truth(shared, "dev")
     click.echo("DBLP, titles only")

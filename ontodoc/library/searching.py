@@ -14,10 +14,11 @@ from ontodoc.library.core import LibraryCore
 from ontodoc.record import Agent, Paper, Record
 from ontodoc.search import finding, queries
 from ontodoc.search.index import Index
+from ontodoc.search.likeness import Example
 from ontodoc.search.results import Results, Reviewer
 from ontodoc.search.reviewers import NEIGHBOURS, Conflicts, experts, institutions_of
 
-Example = Paper | Record | str | os.PathLike[str]
+Like = Paper | Record | str | os.PathLike[str]
 
 
 class Filters(TypedDict, total=False):
@@ -25,7 +26,7 @@ class Filters(TypedDict, total=False):
     area: str | None  # an ACM code or label, with the areas below it, or any subject's IRI
     topic: str | None  # an IRI
     author: str | None  # a name, a surname, or a person's id or IRI
-    like: Example | None  # ranks by likeness to it
+    like: Like | None  # ranks by likeness to it
 
 
 class Searching(LibraryCore):
@@ -45,26 +46,26 @@ class Searching(LibraryCore):
         searcher = self._index.searcher()
         query = self._query(words, filters, searcher)
         newest = newest or not (words.strip() or filters.get("like"))
-        page = finding.ranked(searcher, query, limit, max(offset, 0), newest=newest)
+        page, total = finding.ranked(searcher, query, limit, max(offset, 0), newest=newest)
         counts = finding.facets(self.ledger, searcher, query, filters.get("area")) if facets else {}
-        return Results(finding.total(searcher, query), finding.hits(self.ledger, page), counts)
+        return Results(total, finding.hits(self.ledger, page), counts)
 
     def search_all(self, words: str = "", **filters: Unpack[Filters]) -> Iterator[Paper]:
         """Every paper that a search finds, read a page at a time."""
         searcher = self._index.searcher()
-        numbers = finding.ranked(searcher, self._query(words, filters, searcher), searcher.num_docs)
+        numbers, _ = finding.ranked(searcher, self._query(words, filters, searcher), searcher.num_docs)
         return (paper for paper in self.ledger.papers(numbers) if paper.state == "live")
 
-    def reviewers(self, paper: Example, *, limit: int = 10, conflicts: bool = True, years: int = 5) -> list[Reviewer]:
+    def reviewers(self, paper: Like, *, limit: int = 10, conflicts: bool = True, years: int = 5) -> list[Reviewer]:
         """The people whose papers are most like this one, by its text and areas.
 
         With `conflicts` on, its authors are left out, and their co-authors and colleagues of the last `years`.
         """
         searcher = self._index.searcher()
         record, number, creators = self._example(paper)
-        neighbours = finding.hits(
-            self.ledger, finding.ranked(searcher, self._like(record, number, searcher), NEIGHBOURS)
-        )
+        example = Example(record, number, searcher)
+        nearest, _ = finding.ranked(searcher, example.query(), NEIGHBOURS)
+        neighbours = list(map(example.rescored, finding.hits(self.ledger, nearest)))
         rule = Conflicts(self.ledger, searcher, record, creators, years) if conflicts else None
         chosen: list[Reviewer] = []
         for reviewer in experts(neighbours, record.year):
@@ -94,7 +95,7 @@ class Searching(LibraryCore):
             raise TypeError(f"a search has no filter '{min(unknown)}'")
         query = queries.words(words, searcher) if words.strip() else queries.everything()
         if example := filters.get("like"):
-            query = queries.filtered(self._like(*self._example(example)[:2], searcher), [query])
+            query = queries.filtered(Example(*self._example(example)[:2], searcher).query(), [query])
         conditions = [finding.year_filter(year)] if (year := filters.get("year")) else []
         for subject in filter(None, (filters.get("area"), filters.get("topic"))):
             conditions.append(queries.any_of(queries.term("area", term) for term in finding.area_filter(subject)))
@@ -102,11 +103,7 @@ class Searching(LibraryCore):
             conditions.append(finding.author_filter(self.ledger, author))
         return queries.filtered(query, conditions)
 
-    def _like(self, record: Record, number: int | None, searcher: Searcher) -> Query:
-        query = queries.like(record, searcher)
-        return query if number is None else query.and_must_not_match(queries.term("number", number))
-
-    def _example(self, example: Example) -> tuple[Record, int | None, list[Agent]]:
+    def _example(self, example: Like) -> tuple[Record, int | None, list[Agent]]:
         """Its record and, if it is in the library, its number and its people."""
         if isinstance(example, Record):
             return example, None, []

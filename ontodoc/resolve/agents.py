@@ -105,7 +105,9 @@ def _assign_organizations(ledger: Ledger, changes: list[Change], known: Mapping[
                 named.append((number, position, (author.name, False)))
         named += [(number, 0, place) for place in places.items()]
     kept = [known.get(number, {}).get(position or name[0]) for number, position, name in named]
-    found = organizations.identify(ledger, [entry[2] for entry, agent in zip(named, kept, strict=True) if not agent])
+    new = [(paper, name) for (paper, _, name), agent in zip(named, kept, strict=True) if not agent]
+    live = {change.number for change in changes if change.state == "live"}
+    found = organizations.identify(ledger, [name for _, name in new], {name for paper, name in new if paper in live})
     rows = [(paper, at, name[0], agent or found[name]) for (paper, at, name), agent in zip(named, kept, strict=True)]
     ledger.db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL)", rows)
 
@@ -117,8 +119,8 @@ def _assign_people(ledger: Ledger, changes: list[Change], known: Mapping[int, Kn
         (paper, at): agent for paper, agents in known.items() for at, agent in agents.items() if isinstance(at, int)
     }
     people = People(ledger, set().union(*(clues for *_, clues in authors)), kept.values())
-    for (paper, _), agent in kept.items():
-        people[agent].papers.add(paper)
+    for (paper, _), number in kept.items():
+        people[number].papers.add(paper)
     rows = []
     for (paper, id_, state, _, _), position, author, name, clues in authors:
         agent = kept.get((paper, position))

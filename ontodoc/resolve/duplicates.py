@@ -1,5 +1,6 @@
 """The pairs that may be one, for a person to settle."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal
 
@@ -51,8 +52,8 @@ def doubtful_agents(ledger: Ledger, kind: Kind) -> Iterator[Duplicate]:
     rows = ledger.db.execute(
         "SELECT coalesce(a.merged_into, a.number), coalesce(b.merged_into, b.number), reason FROM namesakes"
         " CROSS JOIN agents a ON a.number = agent CROSS JOIN agents b ON b.number = other"
-        " WHERE a.is_organization = ? ORDER BY odds DESC",
-        [kind == "organization"],
+        f" WHERE odds {'=' if kind == 'organization' else '<'} ? ORDER BY odds DESC",
+        [math.inf],
     )
     for one, other, reason in rows:
         if one != other and (one, other) not in settled and not roster.objection(ledger, one, other):

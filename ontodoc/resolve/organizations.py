@@ -1,6 +1,7 @@
 """Which organization each affiliation, publisher and group author is."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Container, Iterable
 
 from ontodoc.ledger import AMONG, Ledger, among, digest, mint
 from ontodoc.resolve import roster
@@ -9,8 +10,11 @@ from ontodoc.resolve.institutions import institution, organization_key
 Printed = tuple[str, bool]  # a name, and whether it is an affiliation, of which only the institution counts
 
 
-def identify(ledger: Ledger, names: Iterable[Printed]) -> dict[Printed, int]:
-    """An organization's id comes from its key, so every spelling finds it, also after a merge."""
+def identify(ledger: Ledger, names: Iterable[Printed], public: Container[Printed]) -> dict[Printed, int]:
+    """An organization's id comes from its key, so every spelling finds it, also after a merge.
+
+    Only a `public` spelling may rename it.
+    """
     described = {
         (text, is_affiliation): institution(text)[:2] if is_affiliation else (organization_key(text), text)
         for text, is_affiliation in names
@@ -18,11 +22,11 @@ def identify(ledger: Ledger, names: Iterable[Printed]) -> dict[Printed, int]:
     ids = {key: mint(f"organization {key}") for key, _ in described.values()}
     sql = f"SELECT id, coalesce(merged_into, number), merged_into IS NULL, name FROM agents WHERE id {AMONG}"
     known = {id_: rest for id_, *rest in ledger.db.execute(sql, [among(ids.values())])}
-    for key, name in described.values():
+    for printed, (key, name) in described.items():
         if (id_ := ids[key]) not in known:
             known[id_] = [_enrol(ledger, key, name), True, name]
         number, is_standing, shown = known[id_]
-        if is_standing and _fullness(name) > _fullness(shown):
+        if is_standing and printed in public and _fullness(name) > _fullness(shown):
             roster.describe(ledger, number, name, None)
             known[id_][2] = name
     return {printed: known[ids[key]][0] for printed, (key, _) in described.items()}
@@ -48,5 +52,5 @@ def _enrol(ledger: Ledger, key: str, name: str) -> int:
 def _note(ledger: Ledger, number: int, own: str, wanted: str, reason: str) -> None:
     """Leave a clue for later organizations, and doubt the earlier ones that left the wanted clue."""
     others = ledger.column("SELECT agent FROM clues WHERE clue = ? LIMIT 3", -abs(digest(wanted)))
-    roster.doubt(ledger, [(other, number, 0.0, reason) for other in others])
+    roster.doubt(ledger, [(other, number, math.inf, reason) for other in others])
     ledger.db.execute("INSERT OR IGNORE INTO clues VALUES (?, ?)", (-abs(digest(own)), number))

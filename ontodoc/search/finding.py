@@ -50,24 +50,22 @@ def author_filter(ledger: Ledger, author: str) -> Query:
     return queries.any_of([term, *([queries.phrase("names", words)] if len(words) > 1 else [])])
 
 
-def ranked(searcher: Searcher, query: Query, limit: int, offset: int = 0, *, newest: bool = False) -> dict[int, float]:
-    """The scores of one page of papers by their numbers, best first."""
-    limit = min(limit, searcher.num_docs - offset)
-    if limit < 1:
-        return {}
-    hits = searcher.search(query, limit, False, "year" if newest else None, offset).hits
-    numbers = searcher.fast_field_values("number", [address for _, address in hits])
-    return {int(number or 0): 0.0 if newest else score for number, (score, _) in zip(numbers, hits, strict=True)}
+def ranked(
+    searcher: Searcher, query: Query, limit: int, offset: int = 0, *, newest: bool = False
+) -> tuple[dict[int, float], int]:
+    """The scores of one page of papers by their numbers, best first, and how many match in all."""
+    limit, offset = (max(0, min(count, searcher.num_docs)) for count in (limit, offset))
+    found = searcher.search(query, limit or 1, True, "year" if newest else None, offset)
+    page = found.hits[:limit]
+    numbers = searcher.fast_field_values("number", [address for _, address in page])
+    scores = {int(number or 0): 0.0 if newest else score for number, (score, _) in zip(numbers, page, strict=True)}
+    return scores, found.count  # type: ignore[attr-defined]  # missing from Tantivy's stubs
 
 
 def hits(ledger: Ledger, scores: dict[int, float]) -> list[Hit]:
     """The ledger has the last word on what is live, since the index may lag behind a busy writer."""
     live = {number: paper for number, paper in ledger.papers_by_number(scores).items() if paper.state == "live"}
     return [Hit(live[number], score) for number, score in scores.items() if number in live]
-
-
-def total(searcher: Searcher, query: Query) -> int:
-    return int(searcher.aggregate(query, {"all": {"value_count": {"field": "number"}}})["all"]["value"])
 
 
 def facets(ledger: Ledger, searcher: Searcher, query: Query, area: str | None) -> dict[str, list[Facet]]:

@@ -1,24 +1,17 @@
 """From what people type to Tantivy's queries. Nothing typed is ever parsed by Tantivy, so it all stays text."""
 
-import heapq
-import math
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 from tantivy import FieldType, Occur, Query, Searcher
 
 from ontodoc.errors import InputError
-from ontodoc.record import Record
 from ontodoc.resolve.titles import SMALL_WORDS
-from ontodoc.search.documents import SCHEMA, area_terms, terms
+from ontodoc.search.documents import SCHEMA, terms
 
 MAX_WORDS = 200
 _BOOSTS = {"title": 3.0, "keywords": 2.0, "names": 2.0, "abstract": 1.0}
 _CLAUSE = re.compile(r'(?<!\S)(-?)["“„]([^"“”]*)["”“]?|(-?)([^\s"]+)')
-_LIKE_TERMS = 40
-_LIKE_BOOSTS = {"title": 1.0, "abstract": 1.0, "keywords": 0.5}
-_AREA_BOOST = 0.3
 _COMPLETIONS = 100
 
 
@@ -77,20 +70,3 @@ def _in_field(text: str, field: str, searcher: Searcher) -> Query | None:
     else:
         query = term(field, found[0])
     return Query.boost_query(query, _BOOSTS[field])
-
-
-def like(record: Record, searcher: Searcher) -> Query:
-    """Papers that use a record's most telling words, and the more so if they are in its areas."""
-    heading = " ".join([record.title or "", *record.keywords])
-    counts = Counter(terms(heading, "title") * 2 + terms((record.abstract or "")[:5000], "abstract"))
-    weights = {word: 1 + math.log(count) for word, count in counts.items() if word not in SMALL_WORDS}
-    spread = {word: max(searcher.doc_freq(field, word) for field in _LIKE_BOOSTS) for word in weights}
-    rarity = {word: math.log(1 + searcher.num_docs / papers) for word, papers in spread.items() if papers}
-    telling = heapq.nlargest(_LIKE_TERMS, rarity, key=lambda word: weights[word] * rarity[word])
-    text = any_of(
-        Query.boost_query(term(field, word), weights[word] * boost)
-        for word in telling
-        for field, boost in _LIKE_BOOSTS.items()
-    )
-    areas = [(Occur.Should, Query.boost_query(term("area", area), _AREA_BOOST)) for area in sorted(area_terms(record))]
-    return Query.boolean_query([(Occur.Must, text), *areas])

@@ -7,7 +7,7 @@ from tantivy import Searcher
 
 from ontodoc.ledger import Ledger
 from ontodoc.ledger.reading import decode_record
-from ontodoc.record import Agent, Author, Paper, Record
+from ontodoc.record import Agent, Author, Record
 from ontodoc.resolve.institutions import Institution, institution
 from ontodoc.resolve.personal_names import COMMON, Name, compatible, parse
 from ontodoc.resolve.roster import agent_number
@@ -16,20 +16,21 @@ from ontodoc.search.documents import byline_terms
 from ontodoc.search.finding import ranked
 from ontodoc.search.results import Hit, Reviewer
 
-NEIGHBOURS = 300  # similar papers that vote for their authors
+NEIGHBOURS = 500  # similar papers that vote for their authors
 SHARPNESS = 2.5  # one close paper counts for more than several distant ones
 HALF_LIFE = 8  # years
 FURTHER_PAPER = 0.8  # of a person counts for this much of the one before
+TEAM = 0.2  # of the score of a person's strongest co-author on these papers, or of their own
 SHOWN = 3
 HISTORY = 1000  # of an author's latest papers, searched for conflicts
 
 
 def experts(neighbours: list[Hit], year: int | None) -> list[Reviewer]:
     """Each paper votes for its authors: more if it is alike and from about the same years, less if they are many."""
-    votes = []
+    votes, best = [], max((hit.score for hit in neighbours), default=0) or 1
     for hit in neighbours:
         age = abs(year - hit.paper.record.year) if year and hit.paper.record.year else 0
-        votes.append(((hit.score / neighbours[0].score) ** SHARPNESS / (1 + age / HALF_LIFE), hit.paper))
+        votes.append(((hit.score / best) ** SHARPNESS / (1 + age / HALF_LIFE), hit.paper))
     found: dict[Agent, Reviewer] = {}
     for vote, paper in sorted(votes, key=lambda entry: -entry[0]):
         for person in paper.creators:
@@ -37,6 +38,9 @@ def experts(neighbours: list[Hit], year: int | None) -> list[Reviewer]:
                 reviewer = found.setdefault(person, Reviewer(person, 0.0, []))
                 reviewer.score += vote / len(paper.creators) ** 0.25 * FURTHER_PAPER ** len(reviewer.papers)
                 reviewer.papers.append(paper)
+    own = {person: reviewer.score for person, reviewer in found.items()}
+    for reviewer in found.values():
+        reviewer.score += TEAM * max(own.get(person, 0) for paper in reviewer.papers for person in paper.creators[:20])
     ranking = sorted(found.values(), key=lambda reviewer: -reviewer.score)
     return [Reviewer(each.person, round(each.score, 4), each.papers[:SHOWN]) for each in ranking]
 
@@ -92,7 +96,7 @@ class Conflicts:
             query = queries.any_of(
                 queries.term("byline", term) for term in (initial if whole.endswith(".") else whole, f"{initial}.")
             )
-        for earlier in self._ledger.records(ranked(self._searcher, query, HISTORY, newest=True)).values():
+        for earlier in self._ledger.records(ranked(self._searcher, query, HISTORY, newest=True)[0]).values():
             for namesake in earlier.authors:
                 if compatible(name, parse(namesake.name)):
                     yield earlier, namesake

@@ -33,5 +33,5 @@ CREATE TABLE clues (clue INTEGER NOT NULL, agent INTEGER NOT NULL, PRIMARY KEY (
 CREATE TABLE namesakes (
     agent INTEGER NOT NULL, other INTEGER NOT NULL, odds REAL NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (agent, other)
 ) WITHOUT ROWID;
-CREATE INDEX namesakes_by_odds ON namesakes (odds);
+CREATE INDEX namesakes_by_odds ON namesakes (odds);  -- organizations have no odds, and stand at infinity
 CREATE TABLE strangers (agent INTEGER NOT NULL, other INTEGER NOT NULL, decision INTEGER NOT NULL);
