@@ -12,8 +12,8 @@ MAX_BYTES = 500_000_000
 MAX_PAGE_BYTES = 50_000_000
 _HTML = re.compile(r"<!doctype\s+html|<(?:html|head|body|meta)[\s>]", re.IGNORECASE)
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+[ \t]*[{(]", re.MULTILINE)
-_JSON = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
-_XML = re.compile(r"\s*<|.{0,2000}?<(?:\?xml|OAI-PMH)", re.DOTALL)
+_JSON = re.compile(r'^\s*(?:\[\s*[{\]]|\{\s*["}])', re.MULTILINE)
+_XML = re.compile(r"\s*<|.{0,2000}?<(?:\?xml|OAI-PMH|rdf:RDF)", re.DOTALL)
 
 
 class Contents(NamedTuple):
@@ -68,8 +68,8 @@ def _xml(text: str) -> Contents:
 def _bibliography(text: str, suffix: str) -> Iterable[Entry]:
     from harvest.bibliography import csl, table, tagged
 
-    if _JSON.match(text):
-        return csl.read_csl(text)
+    if start := _JSON.search(text) if suffix == ".json" else _JSON.match(text):
+        return csl.read_csl(text[start.start() :].rstrip("`\n "))
     if suffix not in (".csv", ".tsv", ".bib"):
         if tagged.RIS_START.search(text):
             return tagged.read_ris(text)

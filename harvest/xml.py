@@ -13,7 +13,7 @@ _ILLEGAL = re.compile(
     re.IGNORECASE,
 )
 _STRAY_AMPERSAND = re.compile(r"<!\[CDATA\[.*?\]\]>|(&)(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL)
-_WANTED_ROOT = re.compile(r"<\?xml[^>]*\?>|(?=<(?:\w+:)?OAI-PMH[\s>])")
+_WANTED_ROOT = re.compile(r"<\?xml[^>]*\?>|(?=<(?:\w+:)?(?:OAI-PMH|RDF)[\s>])")
 
 
 def parse_xml(text: str) -> Element:

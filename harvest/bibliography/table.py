@@ -23,7 +23,8 @@ _COLUMNS = Synonyms(
 )  # fmt: skip
 _DSPACE_COLUMN = re.compile(r"(dc|dcterms|oaire)[.:](\w+)(?:\.(\w+))?(?:\[(.*)\])?", re.IGNORECASE)
 _AUTHORITY = re.compile(r"::[^:]*::-?\d+$")
-_GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@])")
+_SPREADSHEET_MARK = re.compile(r"^'(?='*[=+\-@])|^(\d+)[.,]0$")  # a guard against formulas, or 12 as 12.0
+_NO_ENTRY = re.compile(r"[\s`-]*|\s*(?:grand )?total:?[\s\d.,]*", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"(?<=[^\W\dA-Z])(?<!\bMc)(?<!\bMac)(?<!\b[DL][aei])(?=[A-ZÀ-ÞČŁŠŽ])")
 _PUBMED_CITATION = re.compile(r"\. (\d{4}[^;:.]*);([^(:.]+)(?:\((.*?)\))?(?::([^.]+))?")
 _LINES_ABOVE_HEADER = 100
@@ -38,8 +39,8 @@ def read_table(text: str) -> Iterator[Entry]:
     for number, row in _rows(lines, start + 1, delimiter):
         if row is None:
             yield Entry(error=f"line {number}: a quotation mark is never closed")
-        elif row != header and any(map(str.strip, row)):
-            cells = [_GUARDED_FORMULA.sub("", cell.strip()) for cell in _realign(row, len(header))]
+        elif row != header and not _NO_ENTRY.fullmatch(" ".join(row)):
+            cells = [_SPREADSHEET_MARK.sub(r"\1", cell.strip()) for cell in _realign(row, len(header))]
             fields = {name: [cell] for name, cell in reversed(list(zip(names, cells, strict=False)))}
             entry = _dspace_entry(dspace, cells, fields) if any(dspace) else _entry(fields)
             yield entry if entry.title or entry.doi else Entry(error=f"line {number}: the row has no title")

@@ -9,8 +9,8 @@ import rispy
 from harvest.entry import Entry
 from harvest.fields import Fields, Synonyms
 
-RIS_START = re.compile(r"^[ \t\ufeff]*TY[ \t]*-[ \t]", re.MULTILINE | re.IGNORECASE)
-WOS_START = re.compile(r"^PT [A-Z][ \t]*$", re.MULTILINE | re.IGNORECASE)
+RIS_START = re.compile(r"^[ \t\ufeff]*TY[^\S\n]+[-–][^\S\n]", re.MULTILINE | re.IGNORECASE)
+WOS_START = re.compile(r"^PT[ \t\xa0][A-Z][ \t]*$", re.MULTILINE | re.IGNORECASE)
 WOS = Synonyms(
     identifier="ut", title="ti", authors="af au ca", editors="be", abstract="ab", keywords="de id", doi="di",
     year="py", month="pd", venue="so", volume="vl", issue="is", first_page="bp", last_page="ep", publisher="pu",
@@ -27,7 +27,7 @@ _NOTES = {"arXiv": "arxiv", "License": "license"}
 
 
 class _Ris(rispy.RisParser):  # type: ignore[misc]
-    LINE = re.compile(r"[ \t\ufeff]*(?:([A-Z][A-Z\d])[ \t]*|([A-Za-z][A-Za-z\d])  )-(?:[ \t](.*)|$)")
+    LINE = re.compile(r"[ \t\ufeff]*(?:([A-Z][A-Z\d])\s+|([A-Za-z][A-Za-z\d])\s\s)[-–](?:\s(.*)|$)")
 
     def parse_line(self, line: str) -> tuple[str | None, str]:
         match = self.LINE.match(line)
@@ -36,7 +36,7 @@ class _Ris(rispy.RisParser):  # type: ignore[misc]
 
 class _WebOfScience(_Ris):
     START_TAG = "PT"
-    LINE = re.compile(r"(?:([A-Z][A-Z\d])|([A-Za-z][A-Za-z\d]))(?:[ \t](.*)|$)")
+    LINE = re.compile(r"(?:([A-Z][A-Z\d])|([A-Za-z][A-Za-z\d]))(?:\s(.*)|$)")
 
 
 def read_ris(text: str) -> Iterator[Entry]:
@@ -67,5 +67,5 @@ def _records(text: str, start: re.Pattern[str], dialect: type[_Ris]) -> Iterator
     for begin, end in zip(starts, [*starts[1:], len(text)], strict=True):
         first, *lines = filter(str.strip, text[begin:end].split("\n"))
         record = parser.parse_lines(iter([first.lstrip(" \t\ufeff").upper(), *lines, "ER  -"]))[0]
-        record[dialect.START_TAG] = [parser.parse_line(first)[1]]
+        record[dialect.START_TAG] = [parser.parse_line(first.upper())[1]]
         yield {tag.lower(): lines if tag in _ONE_VALUE_A_LINE else [" ".join(lines)] for tag, lines in record.items()}

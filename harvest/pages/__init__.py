@@ -12,7 +12,7 @@ from harvest.pages.page import Page, squeeze
 from harvest.pages.refusal import NotAPaperError, refuse_stand_in, refuse_unless_paper
 from harvest.pages.rules import Rule
 from harvest.pages.scripts import embedded_record, linked_data
-from harvest.pages.tags import citation_tags, dublin_core_tags
+from harvest.pages.tags import citation_tags, dublin_core_tags, microdata
 from harvest.text import without_session
 from harvest.xml import Element
 
@@ -39,6 +39,7 @@ def _read(page: Page, rules: Sequence[Rule]) -> Entry:
     core = dublin_core_tags(page)
     linked = linked_data(page, cited.title or core.title)
     embedded = Entry() if cited.authors else embedded_record(page, cited.title or core.title or linked.title)
+    linked = linked if linked.title or cited.title else microdata(page)
     entry = _merge(ruled, cited, core, linked, embedded)
     is_tagged = bool(cited.title or (entry.title and entry.authors))
 
@@ -78,8 +79,11 @@ def _add_title(entry: Entry, page: Page, labels: Labels) -> Element | None:
     """Returns the element that shows the title."""
     entry.title = entry.title or visible.labelled_title(page, labels)
     heading = visible.find_heading(page, entry.title)
+    if heading is None and " | " in entry.title:  # the site's name may have been added
+        heading = visible.find_heading(page, short := entry.title.rpartition(" | ")[0])
+        entry.title = entry.title if heading is None else short
     entry.title = entry.title or visible.shown_title(page, heading)
-    return heading
+    return next(iter(page.showing(entry.title)), None) if heading is None and page.first("citation_title") else heading
 
 
 def _best_authors(tagged: list[Name], page: Page, labels: Labels, heading: Element | None) -> list[Name]:

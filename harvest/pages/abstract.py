@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from harvest.pages.labels import Labels, is_part_of_abstract, split_label
-from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, lines_in, marks, text_nodes
+from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, lines_in, marks, text_in
 from harvest.pages.page import Page, squeeze
 from harvest.text import without_label
 from harvest.xml import Element
@@ -18,7 +18,9 @@ _OTHER_SECTION = re.compile(
     r"|citation|downloads?|metrics|full text|(?:show|read|view) (?:more|less|full).{0,12}|similar .*|related .*)\W*",
     re.IGNORECASE,
 )
-_NOTICE = re.compile(r"©|\(c\) \d{4}|copyright\b|jel\b|this article is protected|published by|received:? \d", re.I)
+_NOTICE = re.compile(
+    r"©|\(c\) \d{4}|copyright\b|jel\b|this article is protected|published by|received:? \d|citation:|how to cite", re.I
+)
 _NO_ABSTRACT = re.compile(
     r"no abstract|abstract (?:is )?(?:not |un)available|does not (?:have|contain) an abstract|in lieu of an abstract"
     r"|\b(?:use|uses|using) cookies|(?:enable|requires?) javascript|your browser|preview of subscription content"
@@ -27,6 +29,7 @@ _NO_ABSTRACT = re.compile(
 )
 _CUT_OFF = re.compile(r"(?:\.\.\.|…)\W{0,3}(?:(?:read |show |see )?more\W*)?$", re.IGNORECASE)
 _ABSTRACT = re.compile("abstr")
+_BUTTON = re.compile(r"(?<=[^.][.?!]) ?\W?(?:(?:View|Read|Show) )?(?:[Ff]ull.(?:[Tt]ext|article)|[Ll]ess|Collapse)\W?$")
 _NOT_THE_ABSTRACT = re.compile(r"graphical|highlight|teaser|precis|toc\b(?!-section)|summary|tldr|author-s")
 _ENGLISH = frozenset(("the", "of", "and", "to", "is", "we", "that", "for", "with", "this", "are", "was", "were", "by"))
 _BLURB = 320  # characters; search engines show no more, so a longer description was not written for them
@@ -85,13 +88,17 @@ def _is_english(text: str) -> bool:
 
 def _shown(page: Page, labels: Labels) -> Iterator[str]:
     """Candidates from the visible page, the surest first. Beside an "Abstract", a "Summary" is for lay readers."""
-    yield from map(
-        prose_of, labels.values("abstract") if labels.has("abstract") else labels.values("abstract", "summary")
-    )
+    for lines in labels.values(*["abstract"] if labels.has("abstract") else ["abstract", "summary"]):
+        block = block_of(lines[-1].element)
+        is_run_in = len(lines) == 1 and split_label(text_in(block))[0]  # the label starts the first paragraph
+        yield prose_of(lines + _next_paragraphs(block)[:5] if is_run_in else lines)
     for element in islice(page.marked(_ABSTRACT), 40) if "bstr" in page.html else ():
         if not _NOT_THE_ABSTRACT.search(marks(element)) and not page.is_elsewhere(element):
             lines = list(islice(lines_in(element), 60))
-            if element.find(".//h1") is None and not (lines and lines[0].text.lower() == "significance"):
+            if element.find(".//h1") is not None:  # it holds all the front matter, if not the whole page
+                lines = [line for line in lines if _is_running_text(line.text)] if len(lines) < 60 else []
+                lines = lines if len(lines) == 1 else []
+            if lines and lines[0].text.lower() != "significance":
                 yield prose_of(lines)
     yield from map(prose_of, labels.values("summary"))
 
@@ -107,13 +114,13 @@ def prose_of(lines: Iterable[Line]) -> str:
         if end and len(text) > 300 and len(kept[end - 1]) > 100 and _is_english(text) != _is_english(" ".join(kept)):
             break
         if _is_prose(text) or (kept and is_part_of_abstract(kept[-1])) or (end and text.endswith(".")):
-            if len(text) > 30 and text[:30] == "".join(kept)[:30]:  # the folded copy, and now the whole
-                kept = []
             kept.append(line.text if end else without_label(text))
             end = len(kept)
         elif end or is_part_of_abstract(text) or text.lower().rstrip(":") == "introduction":
             kept.append(text)
-    abstract = " ".join(kept[:end])
+    abstract = _BUTTON.sub("", " ".join(kept[:end]))
+    if (again := abstract.find(abstract[:60], 60)) > 0:  # a folded copy beside the whole
+        abstract = max(abstract[:again].strip(), abstract[again:], key=len)
     return abstract if len(abstract) < _LONGEST else ""
 
 
@@ -125,14 +132,9 @@ def _ends_abstract(text: str, field: str, *, is_started: bool) -> bool:
 
 def _continuation(page: Page, teaser: str) -> str:
     """The paragraphs that begin as the teaser does."""
-    words = re.split(r"[\x00-\x1f&<>'\"]", " ".join(teaser.split()[:4])[:20])[0]
-    start = squeeze(teaser[:100])[:50]
-    if page.html.find(words, page.html.find("</head>") + 1) < 0 and words.isascii():
-        return ""
-    for node in text_nodes(page.root, "body//text()[contains(., $words)]", words=words)[:10]:
-        block = block_of(node.element)
+    for block in map(block_of, page.showing(teaser)):
         lines = list(islice(lines_in(block), 30))
-        if block.tag not in HEADINGS and lines and squeeze(lines[0].text).startswith(start):
+        if block.tag not in HEADINGS and lines and _starts_alike(lines[0].text, teaser):
             following = _next_paragraphs(block)
             if not page.is_elsewhere(block) and len(following) < 6 and len(text := prose_of(lines + following)) > 200:
                 return text

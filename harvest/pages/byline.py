@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
 
 from harvest.entry import Name
 from harvest.pages.labels import Labels, split_label
@@ -57,17 +56,12 @@ def labelled_authors(labels: Labels) -> list[Name]:
 
 def _marked_authors(page: Page, title: Element | None) -> list[Name]:
     """The first list that the markup calls authors: the one after the title, if there is one."""
-    start = 0 if title is None else _line_number(title)
-    for element in islice((found for found in page.marked(_AUTHORS) if _line_number(found) >= start), 12):
+    for element in islice(page.marked(_AUTHORS, after=title), 12):
         if not page.is_elsewhere(element) and element.find(".//h1") is None and not _is_skipped(element):
             names = names_in(element)
             if names := names if len(names) > 1 else _names(chain(*map(_segments, _with_fellows(element)))):
                 return names
     return []
-
-
-def _line_number(element: Any) -> int:
-    return int(element.sourceline or 0)
 
 
 def authors_under(title: Element, within: int = 3) -> list[Name]:
@@ -125,9 +119,16 @@ def _is_beside_names(element: Element) -> bool:
     return element.tag in ("sup", "small") or bool(_BESIDE_NAMES.search(marks(element)))
 
 
+def _text_before(element: Element) -> str:
+    previous, parent = element.getprevious(), element.getparent()
+    return (previous.tail if previous is not None else parent.text if parent is not None else "") or ""
+
+
 def _is_skipped(element: Element) -> bool:
     if element.tag == "button" or element.tag in HEADINGS:
         return False
+    if element.tag in ("em", "i") and _text_before(element).rstrip().endswith(","):
+        return len(_text_before(element)) > 8  # "Name, <em>Institution</em>", not "<em>Name</em>, <em>Name</em>"
     if _is_beside_names(element):  # a name is sometimes inside the very thing that opens a pop-up
         opens_pop_up = element.tag == "a" and re.search(r"tooltip|pop|dropdown|name", marks(element))
         return not opens_pop_up and not any(_NAME.search(marks(inner)) for inner in element.iter())

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, takewhile
+from itertools import accumulate, islice, takewhile
 
-from harvest.pages.lines import HEADINGS, Line, block_of, lines_after, lines_in, text_in
+from harvest.pages.lines import BLOCKS, HEADINGS, Line, block_of, lines_after, lines_in, text_in
 from harvest.pages.page import Page
 from harvest.xml import Element
 
@@ -111,20 +111,33 @@ def _beside_link(label: Element) -> list[Line]:
 
 
 def _section(label: Element, heading: str) -> list[Line]:
-    """Up to the next heading of the label's rank, or the next label, within the label's parent."""
+    """Within the label's parent, up to the next heading of its rank, the next label or another kind of block."""
     parent = label.getparent()
-    within = None if parent is None else block_of(parent)
+    within = label if parent is None else block_of(parent)
     lines: list[Line] = []
-    for line in lines_after(label, within=within):
-        block = block_of(line.element)
-        ends_section = block.tag in HEADINGS and (block.tag <= heading or heading not in HEADINGS) and lines
-        if (ends_section and not is_part_of_abstract(line.text)) or len(lines) > 200:
-            break
+    kind = None
+    for line in islice(lines_after(label, within=within), 200):
         if split_label(line.text)[0] not in ("", "summary", "description", "" if lines else "abstract"):
             break
+        tag = block_of(line.element).tag
+        is_peer = tag in HEADINGS and (tag <= heading or heading not in HEADINGS)
+        if lines and is_peer and not (is_part_of_abstract(line.text) and is_part_of_abstract(lines[0].text)):
+            break
+        if len(line.text) > 60:
+            previous, kind = kind, _kind_of_block(line.element, within)
+            if previous not in (None, kind) and not is_part_of_abstract(lines[-1].text):
+                break
         if text := line.text.lstrip(":：.—– "):
             lines.append(line._replace(text=text))
     return lines
+
+
+def _kind_of_block(element: Element, within: Element) -> str:
+    """How the child of `within` that holds an element is marked up. Running text is all of one kind."""
+    child = next((found for found in (element, *element.iterancestors()) if found.getparent() is within), None)
+    if child is None or child.tag not in BLOCKS or child.tag in ("p", "ul", "ol"):
+        return "text"
+    return f"{child.tag} {re.sub(r'[0-9]| .*', '', child.get('class', '').strip())}"
 
 
 _PARTS = re.compile(

@@ -46,7 +46,7 @@ def link_around(element: Element) -> Element | None:
     return element if element.tag == "a" else next(element.iterancestors("a"), None)
 
 
-def text_nodes(element: Element, xpath: str, **variables: str) -> list[Line]:
+def text_nodes(element: Element, xpath: str, **variables: Any) -> list[Line]:
     """The pieces of text that an XPath finds, each with the element that it is in."""
     nodes: Any = element.xpath(xpath, **variables)
     return [Line(node, node.getparent().getparent() if node.is_tail else node.getparent()) for node in nodes]

@@ -10,7 +10,7 @@ from bs4.dammit import UnicodeDammit
 from lxml import etree
 
 from harvest.entry import HarvestError
-from harvest.pages.lines import marks
+from harvest.pages.lines import marks, text_nodes
 from harvest.text import plain
 from harvest.xml import Element
 
@@ -81,9 +81,19 @@ class Page:
             return ""
         return url if url.startswith(("http://", "https://")) else ""
 
-    def marked(self, pattern: re.Pattern[str], tags: tuple[str, ...] = _MARKED) -> Iterator[Element]:
+    def marked(
+        self, pattern: re.Pattern[str], tags: tuple[str, ...] = _MARKED, after: Element | None = None
+    ) -> Iterator[Element]:
         """The elements whose class, id or itemprop matches, in order."""
-        return (element for element in self.root.iter(*tags) if pattern.search(marks(element)))
+        parts = [self.root] if after is None else (s for a in (after, *after.iterancestors()) for s in a.itersiblings())
+        return (element for part in parts for element in part.iter(*tags) if pattern.search(marks(element)))
+
+    def showing(self, text: str) -> list[Element]:
+        """The first elements of the body that hold the text's opening words."""
+        words = re.split(r"[\x00-\x1f&<>'\"]", " ".join(text.split()[:4])[:20])[0]
+        if not words or (words.isascii() and self.html.find(words, self.html.find("</head>") + 1) < 0):
+            return []
+        return [node.element for node in text_nodes(self.root, "body//text()[contains(., $words)]", words=words)[:10]]
 
     def is_elsewhere(self, element: Element) -> bool:
         """Whether it lies in the page's furniture or in a list of other papers."""

@@ -32,6 +32,7 @@ _TAGS = Synonyms(
     pdf_url="citation_pdf_url eprints.document_url",
     kind="eprints.type",
 )
+_MICRODATA = Synonyms(title="headline name", authors="author", abstract="abstract description", date="datePublished")
 _KINDS = {
     "citation_conference_title": "conference paper",
     "citation_dissertation_institution": "thesis",
@@ -94,4 +95,22 @@ def dublin_core_tags(page: Page) -> Entry:
     ]
     entry = entry_from(dict.fromkeys(statements))
     entry.authors = once([Name(name.text) for name in entry.authors])  # here a last comma is only the byline's
+    if (subtitle := page.first("dc.title.subtitle")) and subtitle not in entry.title:
+        entry.title += f": {subtitle}"
     return entry
+
+
+def microdata(page: Page) -> Entry:
+    """The page's one schema.org article."""
+    works = page.root.findall(".//*[@itemtype]") if "ScholarlyArticle" in page.html else []
+    works = [work for work in works if work.get("itemtype", "").endswith("ScholarlyArticle")]
+    fields = defaultdict(list)
+    for part in works[0].iterfind(".//*[@itemprop]") if len(works) == 1 else ():
+        if (
+            next(owner for owner in part.iterancestors() if owner.get("itemtype") or "itemscope" in owner.attrib)
+            is works[0]
+        ):
+            name = part.find(".//*[@itemprop='name']")
+            shown = part if name is None else name
+            fields[part.get("itemprop", "")].append(shown.get("content") or text_in(shown))
+    return _MICRODATA.entry(fields)
