@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TypedDict, Unpack
@@ -39,7 +39,7 @@ class Searching(LibraryCore):
         limit: int = 10,
         offset: int = 0,
         newest: bool = False,
-        facets: bool = False,
+        facets: bool | Collection[str] = False,
         **filters: Unpack[Filters],
     ) -> Results:
         """The papers with these words, best first; with neither words nor an example, the `newest` first."""
@@ -47,7 +47,8 @@ class Searching(LibraryCore):
         query = self._query(words, filters, searcher)
         newest = newest or not (words.strip() or filters.get("like"))
         page, total = finding.ranked(searcher, query, limit, max(offset, 0), newest=newest)
-        counts = finding.facets(self.ledger, searcher, query, filters.get("area")) if facets else {}
+        names = finding.FACETS if facets is True else facets or ()
+        counts = finding.facets(self.ledger, searcher, query, names, filters.get("area")) if names else {}
         return Results(total, finding.hits(self.ledger, page), counts)
 
     def search_all(self, words: str = "", **filters: Unpack[Filters]) -> Iterator[Paper]:

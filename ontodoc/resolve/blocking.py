@@ -38,8 +38,8 @@ def entries(paper: Sketch) -> list[Entry]:
         surnames += [word for author in record.authors for word in parse(author.name).given[:1] if len(word) > 1]
     words, names = _bits(paper.words), 0 if paper.is_extracted else _bits(surnames)
     found = {crc32(key.encode()): (words, names) for key in keys if key}
-    if record.abstract and len(record.abstract) > 150:
-        found[crc32(fold(record.abstract[:80])[:60].encode())] = 0, names
+    if record.abstract and len(record.abstract) > 150:  # a PDF's title may be misread altogether
+        found[crc32(fold(record.abstract[:150])[:120].encode())] = 0 if paper.is_extracted else words, names
     for identifier in filter(None, (paper.doi, paper.arxiv)):
         found[crc32(identifier.encode())] = 0, 0
     return [Entry(block, *bits) for block, bits in found.items()]
@@ -104,9 +104,11 @@ class Batch:
 
     def _candidates(self, entered: dict[str, list[Entry]]) -> set[tuple[str, str]]:
         blocks: dict[int, list[tuple[int | str, int, int]]] = defaultdict(list)  # a stored claim goes by its number
-        wanted = among({entry.block for found in entered.values() for entry in found})
-        for block, *member in self.ledger.db.execute(f"SELECT * FROM blocks WHERE block {AMONG}", [wanted]):
-            blocks[block].append(tuple(member))
+        wanted = among(sorted({entry.block for found in entered.values() for entry in found}))
+        for row in self.ledger.db.execute(
+            "SELECT blocks.* FROM json_each(?) CROSS JOIN blocks ON block = value", [wanted]
+        ):
+            blocks[row[0]].append(row[1:])
         pairs = set()
         for key, found in entered.items():
             for block, words, names in found:

@@ -156,8 +156,8 @@ class _Pair:
 
     def _is_confirmed(self) -> bool:
         """Whether something other than the title vouches for the match."""
-        if self.abstract:  # "Part A" and "Part B" may share an abstract, but not a PDF's misreading of their titles
-            return self.fewer != 0 and (self.is_read or self.title is not Likeness.REWORDED)
+        if self.abstract:  # sister papers may share an abstract, so only a PDF's title is overruled by it
+            return self.fewer != 0 and (self.is_read or self.title not in (Likeness.UNLIKE, Likeness.REWORDED))
         return bool(self.place and self.one.record.pages and self.other.record.pages) and self.fewer != 0
 
     def _is_column(self) -> bool:

@@ -1,10 +1,9 @@
 """Which person each author of a batch of papers is. The batch is worked out in memory, and saved at once."""
 
 from collections.abc import Iterable
-from itertools import repeat
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from ontodoc.ledger import AMONG, Ledger, among
 from ontodoc.record import Author
@@ -42,13 +41,14 @@ class People:
         """Load the people who hold any of these clues, and the known ones."""
         self.ledger = ledger
         self._holders: dict[int, tuple[int, ...]] = {}
-        for clue, agent in ledger.db.execute(f"SELECT clue, agent FROM clues WHERE clue {AMONG}", [among(clues)]):
+        sql = "SELECT clue, agent FROM json_each(?) CROSS JOIN clues ON clue = value"  # twice as fast as IN
+        for clue, agent in ledger.db.execute(sql, [among(sorted(clues))]):
             self._holders[clue] = (*self._holders.get(clue, ()), agent)
         self._strangers = roster.strangers(ledger)
         self._next = roster.next_number(ledger)
         self._people: dict[int, Person] = {}
         self._aliases: dict[int, list[int]] = {}
-        self._learnt: list[tuple[int, list[int]]] = []
+        self._learnt: dict[int, list[int]] = {}
         self._doubts: list[tuple[int, Candidate]] = []
         self._load(set(known).union(*self._holders.values()))
 
@@ -105,7 +105,7 @@ class People:
             person.is_affiliated |= is_affiliated
 
     def learn(self, person: Person, clues: Clues) -> None:
-        number, holding, new = person.number, self._holders, []
+        number, holding, new = person.number, self._holders, self._learnt.setdefault(person.number, [])
         for clue in clues:
             holders = holding.get(clue, ())
             if not holders or (
@@ -113,7 +113,6 @@ class People:
             ):
                 holding[clue] = (*holders, number)
                 new.append(clue)
-        self._learnt.append((number, new))
 
     def save(self) -> None:
         """People who came and were merged within the batch leave no trace."""
@@ -129,8 +128,13 @@ class People:
                 roster.describe(ledger, person.number, person.printed, person.orcid)
                 sql = "UPDATE agents SET is_affiliated = ? WHERE number = ?"
                 ledger.db.execute(sql, (person.is_affiliated, person.number))
-        rows = [row for number, clues in self._learnt for row in zip(clues, repeat(people[number].number))]
-        ledger.db.executemany("INSERT OR IGNORE INTO clues VALUES (?, ?)", rows)
+        learnt: dict[int, list[int]] = {}
+        for number, clues in self._learnt.items():
+            learnt.setdefault(people[number].number, []).extend(clues)
+        ledger.db.execute(
+            "INSERT OR IGNORE INTO clues SELECT clue.value, person.key FROM json_each(?) person, json_each(person.value) clue",
+            [json.encode(learnt).decode()],
+        )
         pairs = ((sorted((people[one].number, people[other.number].number)), other) for one, other in self._doubts)
         roster.doubt(ledger, [(a, b, other.odds, _reason(other.shared)) for (a, b), other in pairs if a != b])
 

@@ -20,7 +20,7 @@ SMALL_WORDS = word_set("a an and as at by for from in into is its of on or s the
 _FORMAT = (
     r"(?:(?:extended|invited|industrial|keynote|short|position|plenary|system|abstract|panel|tutorial|demo|poster"
     r"|demonstration|session|paper|talk|address|description|summary|only|version|preprint|full|experience"
-    r"|book|review|an?) ?)+"
+    r"|book|review|guest editor(?:'s|s')? (?:foreword|introduction)|an?) ?)+"
 )
 _FORMAT_NOTE = re.compile(rf"[(\[]{_FORMAT}[)\]]|^{_FORMAT}(?::| -)|(?::| -|,) {_FORMAT}\.?$", re.IGNORECASE)
 _FORMAT_MARK = re.compile(r"[(\[:,]| -")  # spares most titles the slower pattern

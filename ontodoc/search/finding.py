@@ -1,6 +1,7 @@
 """Running a search: filters, a page of hits, and facets."""
 
 import re
+from collections.abc import Collection
 
 from tantivy import Query, Searcher
 
@@ -15,7 +16,8 @@ from ontodoc.search.documents import byline_terms, terms
 from ontodoc.search.results import Facet, Hit
 from ontodoc.subjects.schemes import AREA_IRI, area_subject, areas
 
-AUTHOR_FACETS = 24
+FACETS = {"year": "year", "area": "area", "subject": "area", "author": "author"}  # and the fields that they count
+AUTHORS = 24
 _YEARS = re.compile(r"(\d{4})?\s*(-|–|\.\.|:|to)?\s*(\d{4})?")
 
 
@@ -68,21 +70,25 @@ def hits(ledger: Ledger, scores: dict[int, float]) -> list[Hit]:
     return [Hit(live[number], score) for number, score in scores.items() if number in live]
 
 
-def facets(ledger: Ledger, searcher: Searcher, query: Query, area: str | None) -> dict[str, list[Facet]]:
-    """Every year, the areas just below the chosen one, every subject, and the most frequent authors."""
-    sizes = {"year": 1000, "area": 5000, "author": AUTHOR_FACETS}
-    found = searcher.aggregate(
-        query, {field: {"terms": {"field": field, "size": size}} for field, size in sizes.items()}
-    )
-    year, codes, people = ({b["key"]: b["doc_count"] for b in found[field]["buckets"]} for field in sizes)
-    parents = area_filter(area) if area else [None]
-    below = {code: areas()[code].label for code in codes if code in areas() and areas()[code].parent in parents}
-    authors = [(agent, count) for iri, count in people.items() if (agent := agent_by_iri(ledger, iri))]
-    return {
-        "year": [Facet(str(int(value)), str(int(value)), year[value]) for value in sorted(year, reverse=True)],
-        "area": [Facet(code, label, codes[code]) for code, label in below.items()],
-        "subject": [
-            Facet(term, areas()[term].label if term in areas() else term, count) for term, count in codes.items()
-        ],
-        "author": [Facet(agent.iri, agent.name, count) for agent, count in authors],
+def facets(
+    ledger: Ledger, searcher: Searcher, query: Query, names: Collection[str], area: str | None
+) -> dict[str, list[Facet]]:
+    """Of these, the ones named: every year, the areas just below the chosen one, every subject, the top authors."""
+    fields = {FACETS[name] for name in names}
+    request = {field: {"terms": {"field": field, "size": AUTHORS if field == "author" else 10_000}} for field in fields}
+    counts = {
+        field: {bucket["key"]: bucket["doc_count"] for bucket in found["buckets"]}
+        for field, found in searcher.aggregate(query, request).items()
     }
+    years, subject_counts, people = (counts.get(field, {}) for field in ("year", "area", "author"))
+    subjects = [
+        Facet(term, areas()[term].label if term in areas() else term, count) for term, count in subject_counts.items()
+    ]
+    parents: list[str | None] = [*area_filter(area)] if area else [None]
+    made = {
+        "year": [Facet(str(int(year)), str(int(year)), years[year]) for year in sorted(years, reverse=True)],
+        "area": [facet for facet in subjects if facet.value in areas() and areas()[facet.value].parent in parents],
+        "subject": subjects,
+        "author": [Facet(who.iri, who.name, n) for iri, n in people.items() if (who := agent_by_iri(ledger, iri))],
+    }
+    return {name: made[name] for name in names}
