@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from benchmarks.corpus import records as filler_records
 from benchmarks.corpus import shared_option
@@ -67,7 +68,10 @@ def read_works(shared: Path, rng: random.Random) -> list[tuple[dict, Record | No
     twins = {row["idDBLP"]: acm[row["idACM"]] for row in tables["dblp-acm"]}
     works = []
     for row in tables["dblp"]:
-        if all(ord(sign) < 0x100 for sign in row["title"] + row["authors"]) and len(row["authors"]) > 3:
+        if (
+            all(ord(sign) < 0x100 and sign not in "ÞþÐð«»" for sign in row["title"] + row["authors"])
+            and len(row["authors"]) > 3
+        ):
             work = _work(row["title"], row["authors"].split(", "), row["venue"], int(row["year"]), rng)
             twin = twins.get(row["id"]) if rng.random() < 0.75 else None
             works.append(
@@ -101,10 +105,11 @@ def citing_paper(style: str, number: int, works: list[dict]) -> bytes:
         works = [{"journal" if field == "booktitle" else field: value for field, value in w.items()} for w in works]
     body = "\n\n".join([PROSE] * (3 + 4 * number))
     words = re.findall(r"[A-Z][a-z]{4,}", " ".join(work["title"] for work in works))
-    title = " ".join(words[::7][:8])  # unlike any other, so that the library keeps the citing papers apart
+    title = " ".join(words[::7][:8])  # these are unlike any others, so that the library keeps the citing papers apart
+    author, opening = f"Helena {words[1]}son", " ".join(words[:80]).lower()
     source = (
         rf"{PREAMBLES[style]}\begin{{document}}\title{{{title}}}\date{{}}"
-        rf"\author{{Helena Marwick}}\maketitle\section{{Introduction}}{body}\nocite{{*}}"
+        rf"\author{{{author}}}\maketitle\section{{Introduction}}{opening}\par {body}\nocite{{*}}"
         + ("" if "revtex" in PREAMBLES[style] else rf"\bibliographystyle{{{style}}}")
         + rf"\bibliography{{works}}\appendix\section{{Proofs}}{PROSE}\end{{document}}"
     )
@@ -113,6 +118,7 @@ def citing_paper(style: str, number: int, works: list[dict]) -> bytes:
 
 def measure(folder: Path, records: list[Record | None], cites: dict[Path, list[int]], filler: list[Path]) -> dict:
     """Half of the cited papers are in the library when it is linked, and the other half arrive afterwards."""
+    records = [record and replace(record, url=f"https://example.org/{i}") for i, record in enumerate(records)]
     claims = [
         Claim(key=str(i), method="jsonl", source="ACM", record=record) for i, record in enumerate(records) if record
     ]
@@ -120,9 +126,10 @@ def measure(folder: Path, records: list[Record | None], cites: dict[Path, list[i
     with Library(folder) as library:
         library.add_claims(claims[::2])
         library.add(*filler, *cites)
-        started = time.process_time()
-        report = library.link()
-        print(f"Matched {report.entries:,} entries in {time.process_time() - started:.1f} CPU seconds")
+        library.link()
+        started = time.process_time()  # the first run also indexed the library; the PDFs are read in other processes
+        entries = library.link(again=True).entries
+        print(f"{(time.process_time() - started) / entries * 1000:.2f} CPU ms an entry, {library.count():,} papers")
         library.add_claims(claims[1::2])
         for pdf, cited in cites.items():
             references = library.references(pdf)

@@ -29,14 +29,13 @@ _NUMBER = re.compile(r"^(?:\[(\d{1,4})\] ?|\((\d{1,3})\) ?|(\d{1,3})[.)](?!\d) ?
 _CLOSED = re.compile(r"(?:\d|[^\sA-Z]{2}\.|\))$")
 _KEY = re.compile(r"^\[[^\]]{2,80}\] ?")
 _DATED = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)|(?i:in press|forthcoming|to appear|n\.d\.|https?:|arxiv)")
-_PROSE = re.compile(
-    r"^(?:Fig|Table|Algorithm|Theorem|Lemma|Proof|We|In|The|This)\b.*?(?: [a-z]+){5}|^(?:Figure|Table) \d"
-)
+_CAPTION = re.compile(r"(?i)(?:fig\.|figure|table|algorithm|listing) [A-Z]?\.?\d")
+_PROSE = re.compile(r"(?:Theorem|Lemma|Proof|We|In|The|This)(?: [a-z]+| \d+|\.)")
 _FIRST_NAME = re.compile(
     r"(?:[a-z]{2,3} )*[^\W\d][\w'’ -]{1,30}(?:, [^\W\da-z]| [A-Z]{1,3}[,. ])|[^\W\da-z]\.[ -]?[^\W\da-z]"
 )
 _DITTO = re.compile(r"^(?:[—–_-]+\s*[.,]?|[.,])\s*")
-_BYLINE = re.compile(r"(?:(?:[^\W\da-z][\w'’-]*|and|&|van|von|der?|et al)[.,;]* )*[^\W\da-z][\w'’-]*[.,:]")
+_BYLINE = re.compile(r"(?:(?:(?:[^\W\da-z]\.-?)+|[^\W\da-z][\w'’-]*|and|&|van|von|der?)[,;]? )*[^\W\da-z][\w'’-]*[.,:]")
 
 
 class _Row(NamedTuple):
@@ -188,7 +187,7 @@ def _goes_on(entry: list[_Row], row: _Row, is_next: bool, type_: _Type) -> bool:
     if len(entry) == _LONGEST_ENTRY or row.column == last.column:
         return len(entry) < _LONGEST_ENTRY and is_next and row.drop < (1.6 if is_open else 1.25) * type_.leading
     is_first = is_next or (is_open and row.column < last.column + 30 and not row.drop)
-    is_other = _PROSE.match(text) or _NEXT_PART.match(text) or (row.line.font.bold and len(text) > 8)
+    is_other = _CAPTION.match(text) or _NEXT_PART.match(text) or (row.line.font.bold and len(text) > 8)
     return is_first and abs(row.size - type_.size) < 0.06 * type_.size and not is_other
 
 
@@ -243,7 +242,8 @@ def _reads_as_start(above: _Row, row: _Row, type_: _Type) -> bool:
 
 def _is_citation(rows: list[_Row]) -> bool:
     text = " ".join(row.line.text for row in rows)
-    return sum(map(str.isalpha, text)) > max(8, len(text) / 4) and bool(_DATED.search(text)) and not _PROSE.match(text)
+    has_words = sum(map(str.isalpha, text)) > max(8, len(text) / 4)
+    return has_words and bool(_DATED.search(text)) and not (_PROSE.match(text) or _CAPTION.match(text))
 
 
 def _tidy(entry: str, previous: str) -> str:

@@ -75,6 +75,16 @@ def test_a_dash_stands_for_the_authors_before(tmp_path):
     assert listed(tmp_path, entries)[1] == "Marwick, H. and Quiroga, T. 2011. Runs. Sample Letters."
 
 
+def test_a_dash_never_stands_for_the_title_before(tmp_path):
+    entries = ["Marwick, Helena. Skip Lists. Leeds, 2009.", "———. Sorted Runs. Leeds, 2011."]
+    assert listed(tmp_path, entries)[1] == "Marwick, Helena. Sorted Runs. Leeds, 2011."
+
+
+def test_a_group_is_an_author_and_a_caption_is_not(tmp_path):
+    entries = [ENTRIES[3], "The Archive Consortium. A map of all the large archives. 2010."]
+    assert listed(tmp_path, [*entries, "Figure 3: Archives founded since 1990."]) == entries
+
+
 def test_a_list_split_over_two_columns_of_a_typeset_paper():
     entries = read_references((EXAMPLES / "papers" / "neural-ranking.pdf").read_bytes())
     assert [entry.split()[0] for entry in entries] == ["Gideon", "Nuria", "Inês", "Helena", "Tomás", "Odile"]

@@ -24,7 +24,6 @@ _INTRODUCTION = re.compile(r"(?i)(?:[1I]\W*)?(?:introdu\w{4,6}|einleitung)\.?")
 _ABSTRACT = re.compile(r"(?i)(?:abstract|summary|resum\w+|résumé)\W?")
 _BODY_SAMPLE = 8  # lines
 _NOT_A_MARK = re.compile(r"[^ -~†‡§¶’”®™]")  # a star is often read as a Chinese character
-_TALL = re.compile(r"[^\Wa-z_]|[bdfhijkl()/@]")
 
 
 @dataclass
@@ -43,6 +42,9 @@ class _Line:
     def baseline(self) -> float:
         return self.strip.top + self.strip.baseline
 
+    def weight(self, words: list[Word]) -> float:
+        return self.strip.stroke_width(words[0].left, words[-1].right) / self.size
+
     def span(self) -> tuple[float, float]:
         return self.strip.left + self.words[0].left, self.strip.left + self.words[-1].right
 
@@ -56,7 +58,7 @@ def read_scan(image: Image, number: int) -> Page:
     lines = _read_header(list(filter(None, strips)), len(pixels))
     paragraphs = _paragraphs(lines)
     _snap_sizes(paragraphs)
-    _set_fonts(lines)
+    _set_fonts(paragraphs)
     stamps = [_read_stamp(np.rot90(_crop(pixels, box))) for box in boxes if _is_vertical(box)]
     height, width = pixels.shape
     # By paragraph, as a typesetter draws them: lines side by side in two columns must not follow each other.
@@ -147,7 +149,7 @@ def _read(strip: Strip) -> _Line | None:
     words = sorted(_split_words(reading, strip, markers) + markers, key=lambda word: word.left)
     for before, word in pairwise(words):
         word.glued = word.size != before.size and word.left - before.right < 0.2 * strip.size
-    return _Line(strip, words, strip.size * (1 if _TALL.search(reading.text) else 1.2 if "t" in reading.text else 1.45))
+    return _Line(strip, words, strip.size_for(reading.text))
 
 
 def _split_words(reading: Reading, strip: Strip, markers: list[Word]) -> list[Word]:
@@ -203,19 +205,18 @@ def _continues(block: list[_Line], line: _Line) -> bool:
     return is_alike and left < last_right and last_left < right and (is_in_step or size < leading < 1.6 * size)
 
 
-def _set_fonts(lines: list[_Line]) -> None:
+def _set_fonts(paragraphs: list[list[_Line]]) -> None:
     """A line has one font, but for a bold first word such as "Abstract."."""
-    weights = [
-        line.strip.weight(line.words[0].left, line.words[-1].right) * line.strip.size / line.size for line in lines
-    ]
-    usual = median([weight for line, weight in zip(lines, weights, strict=True) for _ in line.words] or [0])
-    for line, weight in zip(lines, weights, strict=True):
-        slant = "Italic" if line.strip.is_italic() else ""
-        for word in line.words:
-            word.font = font_named(f"Scan{'Bold' if weight > _BOLD * usual else ''}{slant}")
-        first = line.words[0]
-        if len(first.text) > 4 and line.strip.weight(first.left, first.right) > _BOLD * weight:
-            first.font = font_named(f"ScanBold{slant}")
+    weights = [[line.weight(line.words) for line in paragraph] for paragraph in paragraphs]
+    usual = median([median(own) for own in weights for _ in own] or [0])
+    for paragraph, own in zip(paragraphs, weights, strict=True):
+        for line, weight in zip(paragraph, own, strict=True):
+            steady = median(own) if abs(weight / median(own) - 1) < 0.12 else weight
+            slant = "Italic" if line.strip.is_italic() else ""
+            for word in line.words:
+                word.font = font_named(f"Scan{'Bold' if steady > _BOLD * usual else ''}{slant}")
+            if len(line.words[0].text) > 4 and line.weight(line.words[:1]) > _BOLD * weight:
+                line.words[0].font = font_named(f"ScanBold{slant}")
 
 
 def _in_points(line: _Line) -> list[Word]:

@@ -1,5 +1,6 @@
 """Cuts a scan into strips, one per line of text, and measures the type in each from its ink."""
 
+import re
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -9,6 +10,8 @@ import numpy as np
 from ontodoc.pdf.ocr.networks import Pixels
 
 _ASCENDER = 0.69  # of the font size, in most text faces; capitals and digits are about as tall
+_X_HEIGHT = 0.46
+_TALL = re.compile(r"[A-Z\dbdfhkl]")
 _ITALIC_SLANT = 0.22
 
 
@@ -21,7 +24,14 @@ class Strip:
     pixels: Pixels
     blots: Pixels
     baseline: float
+    heights: Pixels  # of the letters, tallest first
     size: float
+
+    def size_for(self, text: str) -> float:
+        """The font size, once the text is known: a line with few tall letters looked smaller than it is."""
+        if tall := len(_TALL.findall(text)):
+            return max(self.size, float(np.median(self.heights[:tall])) / _ASCENDER)
+        return max(self.size, float(np.median(self.heights)) / _X_HEIGHT)
 
     def columns(self, left: float, right: float) -> Pixels:
         return self.pixels[:, max(0, int(left)) : max(1, int(right) + 1)]
@@ -52,11 +62,11 @@ class Strip:
         before, after = (left < start) & (right > start - reach), (right > end) & (left < end + reach)
         return bool((is_letter & before).any() and (is_letter & after).any())
 
-    def weight(self, left: float, right: float) -> float:
-        """The thickness of the strokes, in font sizes."""
+    def stroke_width(self, left: float, right: float) -> float:
+        """Twice the ink's area over its outline."""
         ink = 255 - self.columns(left - 1, right + 1).astype(np.float32)
         outline = np.hypot(np.diff(ink, axis=0, prepend=0), np.diff(ink, axis=1, prepend=0)).sum()
-        return float(2 * ink.sum() / max(outline, 1) / self.size)
+        return max(0.1, float(2 * ink.sum() / max(outline, 1)))
 
     def is_italic(self) -> bool:
         """Whether the stems line up better once the strip is sheared."""
@@ -78,14 +88,16 @@ def cut_strip(page: Pixels, left: int, top: int, width: int, height: int) -> Str
     letters = np.flatnonzero(is_inside & (blots[:, 1] < middle + 0.15 * height) & (blots[:, 3] > middle))
     if not letters.size:
         return None
-    baseline, size = _measure(pixels, blots[letters])
+    baseline, heights = _measure(pixels, blots[letters])
+    tall = heights[heights >= 0.88 * np.quantile(heights, 0.95, method="higher")]
+    size = max(4.0, float(np.median(tall)) / _ASCENDER)
     centres = (blots[:, 1] + blots[:, 3]) / 2
     is_own = is_inside & (baseline - 0.88 * size < centres) & (centres < baseline + 0.2 * size)
     is_own[letters] = True
     own = cv2.dilate(is_own[labels].astype(np.uint8), np.ones((7, 3), np.uint8))  # a comma's tail is faint
     own &= (labels == 0) | is_own[labels]
     blots = blots[is_own]
-    return Strip(x, y, np.where(own, pixels, 255), blots[blots[:, 0].argsort()], baseline, size)
+    return Strip(x, y, np.where(own, pixels, 255), blots[blots[:, 0].argsort()], baseline, heights, size)
 
 
 def _black_on_white(pixels: Pixels) -> Pixels:
@@ -98,8 +110,8 @@ def _black_on_white(pixels: Pixels) -> Pixels:
     return result
 
 
-def _measure(pixels: Pixels, letters: Pixels) -> tuple[float, float]:
-    """The baseline and the font size, to a fraction of a pixel: the greyness of an edge tells how much is inked."""
+def _measure(pixels: Pixels, letters: Pixels) -> tuple[float, Pixels]:
+    """The baseline and the letters' heights, to a fraction of a pixel: an edge's greyness tells how much is inked."""
     ink = np.pad(1 - pixels / 255, ((1, 1), (0, 0)))
     edges = []
     for left, top, right, bottom in letters.astype(int):
@@ -107,6 +119,5 @@ def _measure(pixels: Pixels, letters: Pixels) -> tuple[float, float]:
         edges.append((top + 1 - rows[:2].sum(), bottom - 1 + rows[-2:].sum()))
     tops, bottoms = np.array(edges).T
     baseline = float(np.quantile(bottoms, 0.4, method="nearest"))
-    heights = baseline - tops[bottoms > baseline - 0.15 * (baseline - tops)]
-    tall = heights[heights >= 0.88 * np.quantile(heights, 0.95, method="higher")] if heights.size else [1]
-    return baseline, max(4.0, float(np.median(tall)) / _ASCENDER)
+    heights = (baseline - tops).clip(1)
+    return baseline, np.sort(heights[bottoms >= baseline - 0.15 * heights])[::-1]
