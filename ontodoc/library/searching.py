@@ -11,6 +11,7 @@ from tantivy import Query, Searcher
 
 from ontodoc.errors import InputError
 from ontodoc.library.core import LibraryCore
+from ontodoc.normalize.text import clean
 from ontodoc.record import Agent, Paper, Record
 from ontodoc.search import finding, queries
 from ontodoc.search.index import Index
@@ -48,7 +49,7 @@ class Searching(LibraryCore):
         newest = newest or not (words.strip() or filters.get("like"))
         page, total = finding.ranked(searcher, query, limit, max(offset, 0), newest=newest)
         names = finding.FACETS if facets is True else facets or ()
-        counts = finding.facets(self.ledger, searcher, query, names, filters.get("area")) if names else {}
+        counts = finding.facets(self.ledger, searcher, query, names, clean(filters.get("area") or "")) if names else {}
         return Results(total, finding.hits(self.ledger, page), counts)
 
     def search_all(self, words: str = "", **filters: Unpack[Filters]) -> Iterator[Paper]:
@@ -99,9 +100,11 @@ class Searching(LibraryCore):
             query = queries.filtered(Example(*self._example(example)[:2], searcher).query(), [query])
         conditions = [finding.year_filter(year)] if (year := filters.get("year")) else []
         for subject in filter(None, (filters.get("area"), filters.get("topic"))):
-            conditions.append(queries.any_of(queries.term("area", term) for term in finding.area_filter(subject)))
+            conditions.append(
+                queries.any_of(queries.term("area", term) for term in finding.area_filter(clean(subject)))
+            )
         if author := filters.get("author"):
-            conditions.append(finding.author_filter(self.ledger, author))
+            conditions.append(finding.author_filter(self.ledger, clean(author)))
         return queries.filtered(query, conditions)
 
     def _example(self, example: Like) -> tuple[Record, int | None, list[Agent]]:

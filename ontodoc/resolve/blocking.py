@@ -32,9 +32,9 @@ def entries(paper: Sketch) -> list[Entry]:
     if is_recurring(paper.words):
         keys[0] = letters and f"{letters} {record.year} {surnames[0] if surnames else record.venue}"
     elif surnames:
-        keys.append(letters[:10] + surnames[0])
-        keys.append(f"{' '.join(surnames)} {record.year}" if len(surnames) > 1 else letters[-10:] + surnames[0])
-    if len(surnames) < 3:  # the parts of a name may be swapped
+        keys += [letters[:10] + surnames[0], letters[-10:] + surnames[-1]]
+        keys.append(f"{' '.join(surnames)} {record.year}" if len(surnames) > 1 else None)
+    if 0 < len(surnames) < 3:  # the parts of a name may be swapped
         surnames += [word for author in record.authors for word in parse(author.name).given[:1] if len(word) > 1]
     words, names = _bits(paper.words), 0 if paper.is_extracted else _bits(surnames)
     found = {crc32(key.encode()): (words, names) for key in keys if key}

@@ -88,7 +88,12 @@ class Component:
             return False
         if _differ_in_state(one, other) or (one.export and one.export == other.export and one.paper != other.paper):
             return True
-        if pair in self._scores or pair in self._ties or self._is_vouched_for(one) or self._is_vouched_for(other):
+        if (
+            pair in self._scores
+            or pair in self._ties
+            or self._is_overruled(one, other)
+            or self._is_overruled(other, one)
+        ):
             return False
         a, b = self._sketch(one.key), self._sketch(other.key)
         verdict = (match := compare(a, b)).verdict
@@ -98,10 +103,13 @@ class Component:
             return match.reason == MISNUMBERED or bool(a.doi and b.doi and a.doi != b.doi)
         return verdict.bars
 
-    def _is_vouched_for(self, node: Node) -> bool:
-        """What was read off a PDF is no objection, once a page or an entry has said whose PDF it is."""
-        has_companion = any(key == node.key and tie == "companion" for (key, _), tie in self._ties.items())
-        return has_companion and self._sketch(node.key).is_extracted
+    def _is_overruled(self, node: Node, other: Node) -> bool:
+        """A claim cannot object to a match of one that a person merged it with, nor a PDF once its page is known."""
+        return any(
+            (mate, other.key) in self._scores if tie == "same" else self._sketch(key).is_extracted
+            for (key, mate), tie in self._ties.items()
+            if key == node.key and tie != "apart"
+        )
 
     def _sketch(self, key: str) -> Sketch:
         if not self._sketches:

@@ -96,6 +96,9 @@ def undo(ledger: Ledger, number: int | None) -> Decision:
     if not (rows := ledger.db.execute(sql, [number]).fetchall()):
         raise NotFoundError(f"there is no merge or split {f'number {number} ' if number else ''}to undo")
     decision, memento = Decision(*rows[0][:3]), json.decode(rows[0][3], type=_Memento)
+    sql = f"SELECT max(decision) FROM ties WHERE claim {AMONG} AND decision > ?"
+    if later := ledger.value(sql, among(memento.claims), decision.number):
+        raise InputError(f"decision {later} builds on decision {decision.number}: undo that one first")
     for table in ("ties", "strangers"):
         ledger.db.execute(f"DELETE FROM {table} WHERE decision = ?", [decision.number])
     papers.reconsider(ledger, memento.claims)

@@ -10,6 +10,7 @@ from ontodoc.ledger import Ledger
 from ontodoc.record import Agent, Paper
 from ontodoc.resolve import roster
 from ontodoc.resolve.matching import Verdict
+from ontodoc.resolve.personal_names import compatible, parse
 
 Kind = Literal["paper", "person", "organization"]
 
@@ -59,7 +60,9 @@ def doubtful_agents(ledger: Ledger, kind: Kind) -> Iterator[Duplicate]:
         if one != other and (one, other) not in settled and not roster.objection(ledger, one, other):
             settled |= {(one, other), (other, one)}
             if (first := _suspect(ledger, one)) and (second := _suspect(ledger, other)):
-                yield Duplicate(kind, first, second, reason)
+                is_alike = kind == "organization" or compatible(parse(first.name), parse(second.name))
+                if is_alike:  # a "C. Yu" may have turned out to be Cong since
+                    yield Duplicate(kind, first, second, reason)
 
 
 def _suspect(ledger: Ledger, number: int) -> Suspect | None:

@@ -69,7 +69,9 @@ def sketch(claim: Claim) -> Sketch:
     else:
         is_unpublished = bool(arxiv) and (is_extracted or not record.venue)
         is_preprint = on_server or is_unpublished or bool(record.venue and _PREPRINT_SERVER.search(record.venue))
-    surnames = [parse(author.name).surname for author in record.authors if not author.is_organization]
+    surnames = [
+        name for author in record.authors if not author.is_organization and (name := parse(author.name).surname)
+    ]
     return Sketch(
         record, title_words(record.title or ""), surnames, doi, arxiv, is_preprint, is_extracted, claim.source
     )
@@ -132,9 +134,10 @@ class _Pair:
         if self._is_confirmed():
             return Match(Verdict.SAME, self.score(), "same abstract or pages")
         if self._is_column():
-            return Match(Verdict.RIVAL, self.score(), "a short title that one source lists twice, as it would a column")
+            verdict = Verdict.APART if is_recurring(self.one.words) or is_recurring(self.other.words) else Verdict.RIVAL
+            return Match(verdict, 0, "a short title that one source lists twice, as it would a column")
         if doubt := self._doubt():
-            return Match(Verdict.DOUBTFUL, self.score(), doubt)
+            return Match(Verdict.DOUBTFUL, self.score() if self.length > 3 else self.score() // 2, doubt)
         return Match(Verdict.SAME, self.score(), "same title and authors")
 
     def score(self) -> int:

@@ -132,7 +132,8 @@ class People:
         for number, clues in self._learnt.items():
             learnt.setdefault(people[number].number, []).extend(clues)
         ledger.db.execute(
-            "INSERT OR IGNORE INTO clues SELECT clue.value, person.key FROM json_each(?) person, json_each(person.value) clue",
+            "INSERT OR IGNORE INTO clues SELECT clue.value, person.key"
+            " FROM json_each(?) person, json_each(person.value) clue",
             [json.encode(learnt).decode()],
         )
         pairs = ((sorted((people[one].number, people[other.number].number)), other) for one, other in self._doubts)

@@ -35,8 +35,9 @@ def parse(text: str) -> Name:
     suffix = name_suffix(Author(text))
     *words, surname = fold(text.removesuffix(suffix).replace("'", "").replace("’", "")).split() or [""]
     given = tuple(words[:1] + [word for word in words[1:] if word not in _PARTICLES])
-    block = f"{_UMLAUTS.sub('', surname)} {given[0][0] if given else ''}"  # Mueller is Müller
     spelt, level = [word for word in given if len(word) > 1], _levels()[0].get(surname, 0)
+    surname = _UMLAUTS.sub("", surname)  # Mueller is Müller
+    block = f"{surname} {given[0][0] if given else ''}"
     called = f"{block} {spelt[0] if spelt else '.'.join(given)}"
     return Name(
         given,

@@ -1,5 +1,6 @@
 """How alike two titles are, and what in a title sets a paper apart from its neighbours."""
 
+import html
 import re
 from collections.abc import Sequence
 from enum import IntEnum
@@ -65,6 +66,7 @@ class Likeness(IntEnum):
 @lru_cache(maxsize=1 << 12)
 def title_words(title: str) -> tuple[str, ...]:
     """The words that name the work: no small ones, and no note such as "(Extended Abstract)"."""
+    title = html.unescape(title)
     if _FORMAT_MARK.search(title):
         title = _FORMAT_NOTE.sub(" ", title)
     title = title.replace("++", "pp").replace("#", "sharp")
@@ -124,9 +126,9 @@ def _notices(title: str) -> frozenset[str]:
 def _is_main_title(words: Sequence[str], title: str) -> bool:
     """Whether the words are all that the title has before a subtitle, or after a leading name such as "BERT:"."""
     letters = "".join(words)
-    for mark in _SUBTITLE.finditer(title):
+    for mark in _SUBTITLE.finditer(title := html.unescape(title)):
         before, after = (title_words(part) for part in (title[: mark.start()], title[mark.end() :]))
-        is_subtitle = not all(map(_marks_sequel, _numbered(after))) and _SEQUELS.isdisjoint(after[-1:])
+        is_subtitle = not all(map(_marks_sequel, _numbered(after))) and (len(after) > 3 or _SEQUELS.isdisjoint(after))
         if letters and (
             (letters == "".join(before) and is_subtitle) or (letters == "".join(after) and len(after) > len(before))
         ):

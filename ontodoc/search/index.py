@@ -50,8 +50,11 @@ class Index:
 
     def _open(self) -> tantivy.Index:
         if not (self.folder / "meta.json").exists():
-            self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / "position").unlink(missing_ok=True)
+            with self.ledger.transaction():  # as a lock: a second process must not empty what the first has filled
+                if not (self.folder / "meta.json").exists():
+                    self.folder.mkdir(parents=True, exist_ok=True)
+                    (self.folder / "position").unlink(missing_ok=True)
+                    tantivy.Index(SCHEMA, str(self.folder))
         index = tantivy.Index(SCHEMA, str(self.folder))
         index.config_reader("manual")
         for name, analyzer in ANALYZERS.items():

@@ -117,6 +117,15 @@ def test_the_order_of_adding_does_not_matter(tmp_path_factory, variants, seed):
         assert all(singly.show(iri).state == "live" for iri in handed_out)
 
 
+@pytest.mark.parametrize(
+    "bylines",
+    [(["Rolf Mück"], ["R. Mueck"]), (["Wang Wei"], ["Wei Wang"]), (["?"], ["Uma Voss"]), (["Pebble Team"], [])],
+)
+def test_blocking_lets_other_spellings_of_a_byline_through(library, lines, bylines):
+    library.add(lines(*({"title": TITLE, "authors": authors} for authors in bylines)))
+    assert library.count() == 1
+
+
 def test_a_late_doi_parts_a_guess(library):
     add(library, claim("a", doi="10.1000/a"), claim("x"))
     assert partition(library) == ["ax"]
@@ -169,6 +178,19 @@ def test_a_merge_is_remembered_and_undone_with_its_iri_and_corrections(library):
     assert [library.show(paper.iri).record.title for paper in (first, second)] == [TITLE, "Stones in Motion"]
     with pytest.raises(NotFoundError):
         library.undo()
+
+
+def test_a_merge_overrules_dois_for_later_sources_too(library):
+    add(library, claim("a", doi="10.1000/a"), claim("b", doi="10.1000/b"), claim("z", "Clouds over Lisbon"))
+    library.merge("10.1000/a", "10.1000/b")
+    add(library, claim("c", doi="10.1000/b"), claim("d", doi="10.1000/d"))
+    assert partition(library) == ["abc", "d", "z"]
+    library.merge(paper_with(library, "z"), paper_with(library, "a"))
+    with pytest.raises(InputError, match="undo that one first"):
+        library.undo(1)
+    library.undo(2)
+    library.undo(1)
+    assert partition(library) == ["a", "bc", "d", "z"]
 
 
 def test_a_split_is_remembered_and_undone(library):
