@@ -18,12 +18,13 @@ from ontodoc.ledger.derive import HEADER
 from ontodoc.ledger.intake import Outcome, Status
 from ontodoc.library.adding import Adding
 from ontodoc.normalize.text import clean
-from ontodoc.record import Claim, Paper, Record
+from ontodoc.record import Claim, Paper, Record, Subject
 from ontodoc.sources.targets import claims_of, failure, is_pdf, unread_pdf
 
 UPLOAD_SECONDS = 300
 PICTURE_DPI = 130
 UNSURE = 0.8
+SUGGESTIONS, WORTH_SUGGESTING = 4, 0.05
 _ORDER = "ORDER BY doubtful DESC, certainty, paper"
 _CONFIDENT = "FROM reviews WHERE NOT doubtful"
 
@@ -122,6 +123,15 @@ class Reviewing(Adding):
         """A paper's record without what OntoDoc inferred: predicted subjects, topics and links."""
         number = self._number(paper)
         return self.ledger.records([number])[number]
+
+    def suggestions(self, paper: Paper) -> list[Subject]:
+        """Subjects for a person to pick from: more of them, and less sure, than the ones that are stored."""
+        from ontodoc.subjects.panel import Panel
+
+        (ranked,) = Panel.of(self.models).rank([paper.record], SUGGESTIONS)
+        stored = [subject for subject in paper.record.subjects if subject.origin == "predicted"]
+        found = {subject.iri or subject.code: subject for subject in stored + ranked}
+        return [subject for subject in found.values() if (subject.score or 0) >= WORTH_SUGGESTING]
 
     def picture(self, paper: Paper, page: int = 1) -> bytes:
         """A page of the paper's PDF, as a PNG."""

@@ -35,7 +35,7 @@ def search(visit: Reader, selection: Selected, page: Page = 1, newest: bool = Fa
 
 @router.get("/areas")
 def all_areas(visit: Reader) -> Response:
-    facets = visit.library.search(limit=0, facets=True).facets["subject"]
+    facets = visit.library.search(limit=0, facets=["subject"]).facets["subject"]
     return visit.page("areas", counts={facet.value: facet.count for facet in facets})
 
 
@@ -80,6 +80,6 @@ def _topics(visit: Visit) -> list[Topic]:
 def _topics_page(visit: Visit, page: int, error: Exception | None = None) -> Response:
     run = visit.library.topics(with_papers=False)
     shown = run.topics[(page - 1) * PAGE_SIZE : page * PAGE_SIZE] if run else []
-    topics = [(topic, visit.library.search(limit=0, facets=True, topic=topic.iri)) for topic in shown]
+    topics = [(topic, visit.library.search(limit=0, facets=["year", "subject"], topic=topic.iri)) for topic in shown]
     years = [int(facet.value) for _, found in topics for facet in found.facets["year"]]
     return visit.page("topics", 400 if error else 200, run=run, topics=topics, span=years, page=page, error=error)

@@ -74,8 +74,9 @@ class Submission:
     def edits(self) -> Entries:
         return {field: self.entries.get(field) for field in self.differing(self.entries)}
 
-    def changes(self, record: Record) -> dict[str, Any]:
+    def changes(self, record: Record, suggested: list[Subject]) -> dict[str, Any]:
         """For `Library.edit`."""
+        record = replace(record, subjects=suggested + record.subjects)  # so that a ticked one keeps its label
         return {field: typed and _meant(field, typed, record) for field, typed in self.edits().items()}
 
 

@@ -1,13 +1,14 @@
 """GROBID's header service, so that its clients switch by changing a URL. It neither reads nor changes the library."""
 
+import re
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 from starlette.datastructures import UploadFile
 
 from ontodoc import workers
-from ontodoc.errors import OntoDocError
+from ontodoc.errors import InputError, MissingExtraError
 from ontodoc.web.guard import host_name
 from ontodoc.web.jobs import BIBTEX, TEI, header_document
 from ontodoc.web.openapi import files
@@ -51,12 +52,14 @@ async def process_header(request: Request, site: Annotated[Site, Depends(local_o
         raw = str(form.get("includeRawAffiliations")).lower() in ("1", "true")
         try:
             body = await site.run("reading", lambda: workers.run(header_document, pdf.file.read(), media, raw))
-        except OntoDocError as error:
+        except HTTPException:
+            raise
+        except Exception as error:  # GROBID tells every fault of a file this way, and so its clients expect it
             return PlainTextResponse(f"[{_code(error)}] {error}", 500)
     return Response(body, media_type=f"{media}; charset=UTF-8") if body else Response(status_code=204)
 
 
-def _code(error: OntoDocError) -> str:
-    if isinstance(error, workers.WorkerError):
-        return "TIMEOUT" if "time limit" in str(error) else "GENERAL"
-    return "NO_BLOCKS" if "text" in str(error) else "BAD_INPUT_DATA"
+def _code(error: Exception) -> str:
+    if isinstance(error, InputError | MissingExtraError):  # a scan needs the OCR extra
+        return "NO_BLOCKS" if re.search(r"text|OCR|scan", str(error)) else "BAD_INPUT_DATA"
+    return "TIMEOUT" if "time limit" in str(error) else "GENERAL"

@@ -7,27 +7,24 @@ from pathlib import Path
 from typing import Any
 
 import ontodoc
-from ontodoc.record import Claim, Paper, Record
+from ontodoc.record import Paper
 
 TEI, BIBTEX = "application/xml", "application/x-bibtex"
 
 
 def header_document(pdf: bytes, media: str, raw_affiliations: bool) -> bytes:
     """What GROBID would answer for a PDF: nothing, if no header is found."""
-    from ontodoc.export import tei
-    from ontodoc.sources.reading import Settings, read_pdf_bytes
+    from ontodoc.export import bibtex, tei
+    from ontodoc.extraction import extract_pdf
+    from ontodoc.normalize.records import normalize
 
-    record = read_pdf_bytes(
-        Claim(key="", method="extraction", source="", record=Record()), pdf, Settings()
-    ).claim.record
+    record = normalize(extract_pdf(pdf))
     if not (record.title or record.authors or record.abstract):
         return b""
     if media == TEI:
         return tei.tei_header(
             record, md5=md5(pdf, usedforsecurity=False).hexdigest(), raw_affiliations=raw_affiliations
         )
-    from ontodoc.export import bibtex
-
     bibtex.write([Paper(id="", iri="", record=record)], entry := io.BytesIO())
     return re.sub(rb"\{[^,]*,", b"{-1,", entry.getvalue(), count=1)  # GROBID's key for every entry
 

@@ -67,9 +67,10 @@ def edit_page(visit: Member, id_: str) -> Response:
 def edit(visit: Member, id_: str, posted: Posted) -> Response:
     library, sent, paper = visit.library, Submission.of(posted), visit.paper(id_)
     confirming, following = posted.get("action") == "confirm", _following(visit, paper)
+    suggested = library.suggestions(paper)
     try:
         with library.writing():
-            changes = sent.changes(library.stated(paper))
+            changes = sent.changes(library.stated(paper), suggested)
             if changes:
                 paper = library.edit(paper, changes, revision=sent.revision)
             if confirming:
@@ -138,7 +139,7 @@ def _regions(visit: Visit, paper: Paper) -> dict[int, dict[str, list[Box]]]:
 
 def _form_page(visit: Visit, paper: Paper, sent: Submission | None = None, error: Exception | None = None) -> Response:
     """After a refusal, the form has the record as it now stands, with the editor's own changes kept on top."""
-    record = visit.library.stated(paper)
+    record, suggested = visit.library.stated(paper), visit.library.suggestions(paper)
     current = form.entries_of(record)
     edits: Entries = sent.edits() if sent else {}
     theirs = sorted(sent.differing(current)) if sent else []
@@ -153,8 +154,8 @@ def _form_page(visit: Visit, paper: Paper, sent: Submission | None = None, error
         is_conflict=is_conflict,
         theirs=theirs,
         clashes={field: current.get(field) for field in theirs if field in edits},
-        labels={form.subject_key(subject): subject.label for subject in record.subjects},
-        suggested=[s for s in paper.record.subjects if s.origin == "predicted" and s.code and not s.iri],
+        labels={form.subject_key(subject): subject.label for subject in suggested + record.subjects},
+        suggested={form.subject_key(subject): subject.score for subject in suggested},
         unsure={_input(field): chance for field, chance in doubts(record).items()},
         regions=_regions(visit, paper),
         following=_following(visit, paper),

@@ -9,7 +9,7 @@ from ontodoc.normalize.records import normalize
 from ontodoc.record import Claim, Evidence, Subject, Value
 from ontodoc.web import form
 from tests.pdfs import TITLE, paper_pdf
-from tests.web.serving import HOSTILE, page, serving, submit, text_of
+from tests.web.serving import HOSTILE, RECORDS, page, serving, submit, text_of
 
 JSON = {"Content-Type": "application/json"}
 BIBTEX = (
@@ -121,6 +121,17 @@ def test_only_what_was_changed_becomes_a_correction(served):
         ("Ana Silva", [], "ana@example.org"),
     ]
     assert [(subject.code, subject.origin) for subject in paper.record.subjects] == [("H.3.3", "confirmed")]
+
+
+def test_suggestions_stay_predictions_until_they_are_ticked(served):
+    library, browser = served.library, served.browser()
+    (id_,) = library.add(Record(title=RECORDS[0]["title"], abstract=RECORDS[0]["abstract"]), draft=True).papers
+    review = browser.get(f"/paper/{id_}/edit")
+    best = page(review).xpath("//*[@id='picked']//input[not(@checked)]/@value")[0]
+    submit(browser, review, action="confirm")
+    assert {subject.origin for subject in library.show(id_).record.subjects} == {"predicted"}
+    submit(browser, browser.get(f"/paper/{id_}/edit"), subjects=[best])
+    assert [(subject.code, subject.origin) for subject in library.show(id_).record.subjects] == [(best, "confirmed")]
 
 
 def test_every_dublin_core_property_can_be_set_and_emptied(served):

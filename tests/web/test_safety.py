@@ -183,3 +183,10 @@ def test_behind_a_proxy(tmp_path):
         assert ">https://papers.example.org/library/oai<" in served.script().get("/oai?verb=Identify").text
         assert served.client().post("/api/processHeaderDocument").status_code == 401
         assert served.script().post("/api/processHeaderDocument").status_code == 400
+
+
+def test_beyond_loopback_grobid_needs_a_token_and_unknown_names_are_still_refused(tmp_path):
+    with serving(tmp_path, host="0.0.0.0") as served:  # the setting only: the socket stays on loopback
+        assert served.client().post("/api/processHeaderDocument").status_code == 401
+        statuses = [served.script().get("/", headers={"Host": host}).status_code for host in ("192.0.2.1", "a.invalid")]
+        assert statuses == [200, 400]
