@@ -74,25 +74,24 @@ def _imported(ledger: Ledger, paper: Paper, change: Change) -> Known:
 
 def _kept(ledger: Ledger, mentions: list[Mention], record: Record) -> Known:
     known: Known = {mention.printed: mention.agent for mention in mentions if not mention.position}
-    sql = f"SELECT number, is_organization, orcid FROM agents WHERE number {AMONG}"
-    agents = {number: rest for number, *rest in ledger.db.execute(sql, [among(m.agent for m in mentions)])}
+    sql = f"SELECT number FROM agents WHERE number {AMONG} AND is_organization"
+    groups = set(ledger.column(sql, among(mention.agent for mention in mentions)))
     free = defaultdict(list)
     for mention in sorted(mention for mention in mentions if mention.position):
         free[parse(mention.printed).block].append(mention)
     for position, author in enumerate(record.authors, 1):
         namesakes = free[parse(author.name).block]
-        fitting = [mention for mention in namesakes if _is_still(author, mention, *agents[mention.agent])]
+        fitting = [mention for mention in namesakes if _is_still(author, mention, mention.agent in groups)]
         if fitting:
             namesakes.remove(mention := min(fitting, key=lambda mention: mention.printed != author.name))
             known[position] = mention.agent
     return known
 
 
-def _is_still(author: Author, mention: Mention, is_organization: int, orcid: str | None) -> bool:
+def _is_still(author: Author, mention: Mention, is_organization: bool) -> bool:
     if author.is_organization or is_organization:
         return author.is_organization == is_organization and author.name == mention.printed
-    is_other_orcid = author.orcid and orcid and author.orcid != orcid
-    return not is_other_orcid and compatible(parse(author.name), parse(mention.printed))
+    return compatible(parse(author.name), parse(mention.printed))
 
 
 def _assign_organizations(ledger: Ledger, changes: list[Change], known: Mapping[int, Known]) -> None:
@@ -124,6 +123,8 @@ def _assign_people(ledger: Ledger, changes: list[Change], known: Mapping[int, Kn
     rows = []
     for (paper, id_, state, _, _), position, author, name, clues in authors:
         agent = kept.get((paper, position))
+        if agent and author.orcid and people[agent].orcid not in (None, author.orcid):
+            agent = None
         candidates = [] if agent and paper in as_given else people.candidates(author, name, clues, paper)
         person = people[agent] if agent else people.choose(author, name, candidates, f"{id_} {author.name}")
         person.papers.add(paper)

@@ -21,10 +21,9 @@ def place(ledger: Ledger, claims: list[Claim], state: State) -> None:
     known = dict(ledger.db.execute(f"SELECT key, paper FROM claims WHERE key {AMONG}", [among(pending)]))
     blocking.forget(ledger, known)
     ledger.db.execute(f"DELETE FROM views WHERE claim {AMONG}", [among(known)])
-    companions = [(claim.key, claim.companion) for claim in claims if claim.companion]
-    tie(ledger, companions, "companion")
+    tie(ledger, [(claim.key, claim.companion) for claim in claims if claim.companion], "companion")
     batch = blocking.Batch(ledger, {key: sketch(claim) for key, claim in pending.items()})
-    involved = batch.matched | known.keys() | {key for pair in companions for key in pair}
+    involved = batch.matched.union(known, ledger.column(f"SELECT claim FROM ties WHERE claim {AMONG}", among(pending)))
     for claim in claims:
         if claim.key not in involved:
             ledger.put_claim(pending.pop(claim.key), ledger.create_paper(claim.key, state))

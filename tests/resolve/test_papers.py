@@ -148,6 +148,11 @@ def test_a_companion_joins_however_it_was_read_but_fuses_no_two_papers(library):
     assert partition(library) == ["ab", "c", "p"]
 
 
+def test_a_companion_may_come_before_its_entry(library):
+    add(library, claim("p", "Masthead", [], "extraction", "a"), claim("a"))
+    assert partition(library) == ["ap"]
+
+
 def test_merges_never_change_what_is_public(library):
     add(library, claim("a"))
     add(library, claim("d", abstract="Secret."), draft=True)
