@@ -18,7 +18,7 @@ def write(quads: Iterable[Quad], out: BinaryIO) -> None:
     out.write(b'{"@context":%s,"@graph":[' % json.encode(PREFIXES))
     separator = b"\n"
     for subject, run in groupby(quads, attrgetter("subject")):
-        values: dict[str, list[Any]] = {"@type": []}
+        values: dict[str, list[Any]] = {"@type": [], "@id": [subject.value]}  # the order of streaming JSON-LD
         for quad in run:
             predicate, value = quad.predicate.value, quad.object
             if predicate == _TYPE and isinstance(value, NamedNode):
@@ -26,7 +26,7 @@ def write(quads: Iterable[Quad], out: BinaryIO) -> None:
             else:
                 values.setdefault(_compact(predicate), []).append(_value(value))
         node = {key: found if found[1:] else found[0] for key, found in values.items() if found}
-        out.write(separator + json.encode({"@id": subject.value, **node}))
+        out.write(separator + json.encode(node))
         separator = b",\n"
     out.write(b"\n]}\n")
 

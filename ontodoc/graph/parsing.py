@@ -1,6 +1,5 @@
 """An RDF file, parsed without touching the network and held on disk by subject, so that its size does not matter."""
 
-import codecs
 import hashlib
 import mmap
 import re
@@ -18,6 +17,7 @@ from lxml import etree
 from msgspec import Struct, msgpack
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
+from harvest.text import decode
 from ontodoc.errors import InputError
 from ontodoc.graph.terms import literal, resource
 from ontodoc.graph.vocabulary import XSD
@@ -32,6 +32,8 @@ FORMATS = {
 }
 LINK = "<"
 
+_SMALL = 64 << 20  # bytes; a larger file was written by a program, in UTF-8, and is not read into memory
+_OUR_JSON_LD = b'{"@context":{"od":'
 _SCHEMA_CONTEXT = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?:\\?/\\?/schema\.org[^"]*"')
 _SCHEMA_TERMS = rb'\1{"@vocab": "http://schema.org/", "id": "@id", "type": "@type"}'
 _UTF8_XML = re.compile(rb"<\?xml[^>]*(?i:utf-8)[^>]*>\s*<\w")
@@ -134,6 +136,8 @@ def _quads(path: Path, base: str) -> Iterator[Quad]:
     with path.open("rb") as stream:
         with mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
             source = _rewritten(data, rdf_format) or stream
+            if data[: len(_OUR_JSON_LD)] == _OUR_JSON_LD:  # JSON-LD in any other order has to be held whole
+                rdf_format = RdfFormat.STREAMING_JSON_LD
         yield from parse(source, rdf_format, base_iri=f"{base}file/{quote(path.name)}", lenient=True)
 
 
@@ -145,12 +149,10 @@ def _rewritten(data: mmap.mmap, rdf_format: RdfFormat) -> bytes | None:
         # libxml2 knows the other encodings, and bounds the expansion of entities.
         parser = etree.XMLParser(resolve_entities="internal", no_network=True)  # type: ignore[arg-type]
         return etree.tostring(etree.fromstring(data[:], parser), encoding="utf-8")
-    text = None
-    if data[:3].startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data[:].decode("utf-8-sig" if data[:3] == codecs.BOM_UTF8 else "utf-16").encode()
-    if rdf_format == RdfFormat.JSON_LD and _SCHEMA_CONTEXT.search(text or data):
-        return _SCHEMA_CONTEXT.sub(_SCHEMA_TERMS, text or data)
-    return text
+    if len(data) > _SMALL and data[:1].isascii():
+        return None
+    text = decode(data[:]).encode()
+    return _SCHEMA_CONTEXT.sub(_SCHEMA_TERMS, text) if rdf_format == RdfFormat.JSON_LD else text
 
 
 def _cause(error: Exception) -> str:

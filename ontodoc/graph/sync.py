@@ -72,8 +72,9 @@ class _Update:
             link = f"?whole <{DCTERMS}hasPart> ?paper"
             is_container = f'FILTER(STRSTARTS(STR(?whole), "{self._containers[1:]}"))'
             self._store.delete(link, f"{_values('?paper', nodes)} {link} {is_container}")
-        self._restate([*nodes, *parts, *shared], [*(description.own for description in fresh), *shared.values()])
-        self._restate([node for node in named - shared.keys() if self._is_orphan(node)], [])
+        own = "".join(description.own for description in fresh)
+        self._restate([*nodes, *parts, *shared], [own, *shared.values()])
+        self._restate([node for node in named.difference(own.split()) if self._is_orphan(node)], [])
         return [paper.iri for paper in papers]
 
     def replace_statements(self, iris: Sequence[str]) -> None:
@@ -98,10 +99,10 @@ class _Update:
 
     def _is_orphan(self, node: str) -> bool:
         is_shared = f"{node} a ?class FILTER(STRSTARTS(STR(?class), '{OD}') && ?class != <{OD}Document>)"
-        return not self._paper_naming(node) and any(select(self._store, f"SELECT ?class {{ {is_shared} }} LIMIT 1"))
+        return any(select(self._store, f"SELECT ?class {{ {is_shared} }} LIMIT 1")) and not self._paper_naming(node)
 
     def _paper_naming(self, node: str) -> str | None:
-        direct = f"?paper ?link {node} . ?paper a <{OD}Document>"
+        direct = f"?paper ?link {node} FILTER EXISTS {{ ?paper a <{OD}Document> }}"  # a join would scan all papers
         for pattern in (direct, f"?place <{OD}affiliation> {node} . ?paper <{OD}authorship> ?place"):
             for (paper,) in select(self._store, f"SELECT ?paper {{ {pattern} }} LIMIT 1"):
                 return str(paper.value)

@@ -93,10 +93,10 @@ def test_named_graphs_are_one_graph(read):
     assert [record.title for record in read(quads, "file.nq")[0]] == ["Once"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_turtle_as_windows_saves_it(read, encoding):
-    text = f'{HEAD}<urn:x:1> dc:title "Ação" .\n'.replace("\n", "\r\n")
-    assert read(text.encode(encoding))[0][0].title == "Ação"
+    text = f'{HEAD}<urn:x:1> dc:title "Ação e reação" .\n'.replace("\n", "\r\n")
+    assert read(text.encode(encoding))[0][0].title == "Ação e reação"
 
 
 @pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-1", "UTF-16"])
