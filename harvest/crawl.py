@@ -10,7 +10,7 @@ from harvest.entry import Entry, HarvestError
 from harvest.pages import read_page
 from harvest.pages.listing import Listing, read_listing
 from harvest.pages.page import Page
-from harvest.pages.refusal import refuse_wall_or_login
+from harvest.pages.refusal import refuse_fault
 from harvest.pages.rules import Rule
 from harvest.text import without_session
 from harvest.web import DisallowedError, Fetcher, Response
@@ -35,13 +35,16 @@ class Crawler:
         """The first result page and those after it. A paper's own page counts as a list of one."""
         self._site, response = first.checked().url, first
         seen: set[str] = set()
+        fruitless = 0
         while True:
             listing = self._listing(response, is_first=response is first)
-            links = [link for link in listing.links if without_session(link) not in seen]
+            seen.add(response.url)
+            links = [link for link in listing.links if without_session(link) not in seen or link == first.url]
             seen.update(map(without_session, links))
-            onward = listing.next if links and self._is_on_site(listing.next) else ""  # some sites repeat for ever
+            fruitless = 0 if links else fruitless + 1  # some sites offer a next page for ever
+            onward = "" if fruitless > 1 or without_session(listing.next) in seen else listing.next
             here = list(filter(self._is_on_site, links))
-            yield Results(here, onward, len(links) - len(here))
+            yield Results(here, onward if self._is_on_site(onward) else "", len(links) - len(here))
             if not onward:
                 return
             response = self._fetcher.get(onward, robots=True, site=self._site).checked()
@@ -62,7 +65,7 @@ class Crawler:
             return path
         response = self._fetcher.get(url, robots=True).checked()
         if not response.is_pdf:
-            refuse_wall_or_login(Page(response.text))
+            refuse_fault(Page(response.text))
             raise HarvestError("the link to the PDF gave something else")
         return self._save(path, response.body)
 
@@ -71,7 +74,7 @@ class Crawler:
         if is_first and page.first("citation_title") and page.first("citation_author", "citation_authors"):
             self._read_and_save(response.url, response)
             return Listing([response.url], "")
-        refuse_wall_or_login(page)
+        refuse_fault(page)
         listing = read_listing(page, self._rules)
         if is_first and not listing.links:
             try:

@@ -10,7 +10,7 @@ _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 iso-8859-2 cp125
 _ENTITY = re.compile(r"&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z][a-zA-Z\d]+);")
 _BLOCKS = "p|div|br|li|ul|ol|h[1-6]|sec|title|table|tr|td|th|blockquote|pre|list|list-item|abstract"
 _INLINES = "a|b|i|u|em|strong|su[bp]|inf|span|font|small|code|tt|italic|bold|scp?|img|[a-z]+-[a-z]+|m[a-z]+"
-_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+))*\s*/?"""
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"']+))*+\s*/?"""
 _TAG = re.compile(rf"</?(?:[a-z]+:)?(?:({_BLOCKS})|{_INLINES}){_ATTRIBUTES}>", re.IGNORECASE)
 _PREFIXED_TAG = re.compile(rf"</?(?:jats|mml):[\w-]+{_ATTRIBUTES}>")
 _PROOF_OF_MARKUP = re.compile(r"</[a-z][\w:-]*>|<br ?/?>|^\s*<p>", re.IGNORECASE)
@@ -49,7 +49,7 @@ def without_session(url: str) -> str:
 
 def split_keywords(text: str) -> list[str]:
     """The phrases of a list, cut at the strongest separator that it uses."""
-    separator = r"[;|·•；]" if re.search(r"[;|·•；]", text) else r"[,،，](?![^(]*\))"
+    separator = r"[;|·•；]" if re.search(r"[;|·•；]", text) else r"[,،，](?![^(]{0,100}\))"
     return [phrase for part in re.split(separator, text) if (phrase := part.strip())]
 
 

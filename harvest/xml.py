@@ -12,7 +12,9 @@ _ILLEGAL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1?[0-8bcef]|1[9ad]|fff[ef])|0*(?:[0-8]|1[124-9]|2\d|3[01]));",
     re.IGNORECASE,
 )
-_STRAY_AMPERSAND = re.compile(r"<!\[CDATA\[.*?\]\]>|(&)(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL)
+_STRAY_AMPERSAND = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|(&)(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+)
 _WANTED_ROOT = re.compile(r"<\?xml[^>]*\?>|(?=<(?:\w+:)?(?:OAI-PMH|RDF)[\s>])")
 
 
@@ -45,7 +47,9 @@ def _parse(text: str) -> Element:
 def _mend(text: str) -> str:
     if start := _WANTED_ROOT.search(text):
         text = text[start.end() :]
-    if root := ROOT.search(re.sub(r"<!--.*?-->", lambda comment: " " * len(comment[0]), text[:10_000], flags=re.S)):
+    if root := ROOT.search(
+        re.sub(r"<!--.*?(?:-->|\Z)", lambda comment: " " * len(comment[0]), text[:10_000], flags=re.S)
+    ):
         end_tag = f"</{root[0][1:-1]}>"
         text = text[root.start() : text.rfind(end_tag) + len(end_tag) if end_tag in text else None]
     return _STRAY_AMPERSAND.sub(lambda match: "&amp;" if match[1] else match[0], _ILLEGAL.sub(" ", text))

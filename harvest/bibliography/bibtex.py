@@ -8,7 +8,7 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 
 from harvest.bibliography.latex import latex_to_text, split_outside_braces
-from harvest.entry import Entry, Name, Term
+from harvest.entry import Entry, HarvestError, Name, Term
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # its failures are reported as entries
 
@@ -18,7 +18,7 @@ _TEXTS = {
     "language": "language langid", "license": "license",
 }  # fmt: skip
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MOST_EXPANDED = 100_000  # characters; macros that double each other would otherwise fill the memory
+_MOST_EXPANDED = 20_000  # characters; macros that double each other would otherwise fill the memory
 
 
 def read_bibtex(text: str) -> Iterator[Entry]:
@@ -28,7 +28,7 @@ def read_bibtex(text: str) -> Iterator[Entry]:
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
             block = block.ignore_error_block
         if isinstance(block, model.String):
-            macros[block.key.lower()] = _expand(block.value, macros)[:_MOST_EXPANDED]
+            macros[block.key.lower()] = _expand(block.value, macros)
         elif isinstance(block, model.Entry):
             fields = {_field_name(field.key): _expand(field.value, macros) for field in reversed(block.fields)}
             items.append(fields | {"@type": block.entry_type, "@key": block.key})
@@ -57,6 +57,8 @@ def _expand(value: str, macros: dict[str, str]) -> str:
         piece[1:-1] if piece[0] in '{"' else macros.get(piece.lower(), piece)
         for piece in split_outside_braces(value, r'(?<=["}\w])\s*#\s*(?=["{]|[\w:.-]+\s*(?:#|$))')
     ]
+    if sum(map(len, pieces)) > len(value) + _MOST_EXPANDED:
+        raise HarvestError(f"its @string macros add more than the limit of {_MOST_EXPANDED:,} characters to one field")
     return "".join(pieces)
 
 

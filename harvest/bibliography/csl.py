@@ -10,7 +10,7 @@ from harvest.fields import Synonyms
 from harvest.text import plain
 
 _CSL = Synonyms(
-    identifier="id", title="title", abstract="abstract", keywords="keyword categories", doi="doi", arxiv="arxiv",
+    identifier="id", title="title", abstract="abstract", keywords="keyword keywords categories", doi="doi", arxiv="arxiv",
     venue="container-title event-title", volume="volume", issue="issue", pages="page", publisher="publisher",
     kind="type", language="language", license="license", url="url", pdf_url="pdf", classification="acm",
 )  # fmt: skip
@@ -49,7 +49,7 @@ def _entry(item: dict[str, Any]) -> Entry:
         _listed(item.get("author", [])), item.get("custom", {}).get("authors", []), fillvalue={}
     )
     entry.authors = [_name(name | details if details else name) for name, details in people]
-    entry.keywords = fields.get("keywords") or entry.keywords
+    entry.keywords = list(map(plain, item.get("custom", {}).get("keywords", []))) or entry.keywords
     editors = [_name(name) for name in _listed(item.get("editor", []))]
     entry.terms = [Term("contributor", name.text or f"{name.family}, {name.given}") for name in editors]
     return entry

@@ -62,7 +62,12 @@ def read_wos(text: str) -> Iterator[Entry]:
 
 def _records(text: str, start: re.Pattern[str], dialect: type[_Ris]) -> Iterator[Fields]:
     """Each record is parsed alone, so that one without its end tag neither vanishes nor swallows the next."""
-    parser = dialect(mapping={tag: tag for tag in _TAGS}, list_tags=frozenset(_TAGS), delimiter_tags_mapping={})
+    parser = dialect(
+        mapping={tag: tag for tag in _TAGS},
+        list_tags=frozenset(_TAGS),
+        delimiter_tags_mapping={},
+        skip_unknown_tags=True,
+    )
     starts = [match.start() for match in start.finditer(text)]
     for begin, end in zip(starts, [*starts[1:], len(text)], strict=True):
         first, *lines = filter(str.strip, text[begin:end].split("\n"))

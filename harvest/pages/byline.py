@@ -10,11 +10,11 @@ from harvest.pages.lines import HEADINGS, Line, block_of, is_unseen, lines_after
 from harvest.pages.page import Page
 from harvest.xml import Element
 
-_AUTHORS = re.compile(r"author(?!i[tz])|auths|byline|contrib-group|contributor|creator")
+_AUTHORS = re.compile(r"author(?!i[tz])|auths|byline|contrib(?:-|utor)|creator")
 _BESIDE_NAMES = re.compile(
     r"\baff|[-_]aff|affil|[-_ ]inst|tooltip|popup|popover|dropdown|bio\b|e-?mail|orcid|author-ref"
     r"|role|degree|notes?\b"
-    r"|author[-_]?(?:info|meta)|keyword|corresp|avatar|icon|xref"
+    r"|author[-_]?(?:info|meta)|keyword|corresp|avatar|icon|xref|dialog|modal"
 )
 _NAME = re.compile(r"surname|family-?name|last-?name|(?:author|person|contrib)\w*[-_]*name")
 _NOT_NAME_WORDS = """abstract accepted access account affiliations all article articles author authors by citation
@@ -35,15 +35,11 @@ _MARKERS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[\d*†‡§¶#✉]+|\bet al\b\.
 
 
 def shown_authors(page: Page, labels: Labels, title: Element | None) -> list[Name]:
-    """A label is surest. The markup may know more names, but a lone author is often marked up like the advisors."""
+    """A label is surest, though the markup may know where a list that starts alike really ends."""
     labelled, marked = labelled_authors(labels), _marked_authors(page, title)
-    if marked and not labelled:
+    if labelled[:1] == marked[:1] and len(marked) > len(labelled):
         return marked
-    under = [] if title is None else authors_under(title)
-    is_part_of_marked = (
-        labelled[:1] == marked[:1] and len(labelled) < len(marked) and max(len(labelled), len(under)) > 1
-    )
-    return marked if is_part_of_marked else labelled or under
+    return labelled or marked or ([] if title is None else authors_under(title))
 
 
 def labelled_authors(labels: Labels) -> list[Name]:
@@ -104,15 +100,17 @@ def _segments_of(line: Line) -> list[str]:
 
 def _with_fellows(element: Element) -> list[Element]:
     """If each author has an element, all those of the same class under a near ancestor."""
-
-    def kind(found: Element) -> tuple[list[str], str | None]:
-        return found.get("class", "").split()[:1], found.get("itemprop")
-
+    names = _kinds(element)
     for depth, ancestor in enumerate(islice(element.iterancestors(), 3)):
-        fellows = [found for found in ancestor.iterfind("*/" * depth + "*") if kind(found) == kind(element)]
-        if len(fellows) > 1 and any(kind(element)):
+        alike = (found for found in ancestor.iterfind("*/" * depth + "*") if found.tag == element.tag)
+        fellows = [found for found in alike if names & _kinds(found)]
+        if len(fellows) > 1:
             return fellows
     return [element]
+
+
+def _kinds(element: Element) -> set[str]:
+    return {name.rstrip("0123456789") for name in marks(element).split() if _AUTHORS.search(name)}
 
 
 def _is_beside_names(element: Element) -> bool:

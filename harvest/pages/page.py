@@ -24,9 +24,9 @@ _MARKED = ("div", "section", "p", "span", "ul", "ol", "td", "dd", "blockquote", 
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
-def decode_page(data: bytes) -> str:
+def decode_page(data: bytes, declared: str = "") -> str:
     """Valid UTF-8 outranks what the page declares, since saving a page often recodes it."""
-    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8"], is_html=True).unicode_markup or ""
 
 
 def squeeze(text: str) -> str:
@@ -90,7 +90,7 @@ class Page:
 
     def showing(self, text: str) -> list[Element]:
         """The first elements of the body that hold the text's opening words."""
-        words = re.split(r"[\x00-\x1f&<>'\"]", " ".join(text.split()[:4])[:20])[0]
+        words = re.split(r"[\x00-\x1f\ufffe\uffff&<>'\"]", " ".join(text.split()[:4])[:20])[0]
         if not words or (words.isascii() and self.html.find(words, self.html.find("</head>") + 1) < 0):
             return []
         return [node.element for node in text_nodes(self.root, "body//text()[contains(., $words)]", words=words)[:10]]

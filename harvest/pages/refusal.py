@@ -52,16 +52,16 @@ def is_bot_wall(page: Page) -> bool:
     return any(map(_WALL.fullmatch, _names(page)))
 
 
-def refuse_wall_or_login(page: Page) -> None:
+def refuse_fault(page: Page) -> None:
     if is_bot_wall(page):
         raise BotWallError
     _refuse(page, _LOGIN, "a login page")
+    _refuse(page, _ERROR, "an error page")
 
 
 def refuse_stand_in(page: Page) -> None:
     """Raise if the window's title or the main heading says that this is no paper's page."""
-    refuse_wall_or_login(page)
-    _refuse(page, _ERROR, "an error page")
+    refuse_fault(page)
     _refuse(page, _RESULTS, "a list of results")
 
 

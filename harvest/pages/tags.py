@@ -73,7 +73,9 @@ def _authors(page: Page) -> list[Name]:
 def once(authors: list[Name]) -> list[Name]:
     """A list that the page holds twice, once. A lone tag may hold the whole byline."""
     texts = [author.text for author in authors]
-    size = next((n for n in range(1, len(texts)) if texts[:n] * (len(texts) // n) == texts), len(texts))
+    size = next(
+        (n for n in range(1, len(texts)) if texts[n] == texts[0] and texts[:n] * (len(texts) // n) == texts), len(texts)
+    )
     for author in authors[:size]:
         author.is_list = ";" in author.text or (
             size == 1 and bool(re.search(r",.*\w.*,.*\w| and |\w \w+, \w+ \w+$", author.text))

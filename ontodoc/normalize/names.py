@@ -25,7 +25,7 @@ _GROUP = re.compile(
 )
 _GIVEN = r"(?!(?:Dr|Prof|Mr|Ms|Mrs|By|Jr|Sr|Jnr|Professor)\b)[A-Z](?:[a-z]+|\.)(?: [A-Z]\.?)*"
 _PLAIN = re.compile(rf"([A-Z][a-z]+), ({_GIVEN})|{_GIVEN} [A-Z][a-z]+")
-_EMAIL = re.compile(r"<?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)>?")
+_EMAIL = re.compile(r"<?([\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)>?")
 _NOISE = re.compile(
     r"""https?://\S+ | [(\[][^()\[\]]*[)\]] | \b(?:b\.\ |d\.\ |ca\.\ )?\d{4}\??-(?:\d{4})?
     | (?<!\d)\d+(?![a-z]{2}|\d)(?:,\ ?[a-z]\b)* | [*∗⋆★†‡§¶‖|#✉☯♠♣♦♥◊⊥¹²³⁰-⁹ᵃ-ᵛ]
@@ -35,7 +35,7 @@ _NOISE = re.compile(
     | ,\ (?:author|editor|creator)\.?$""",
     re.VERBOSE,
 )
-_DEGREE = re.compile(r"^([^,]+ [^,]+), (?:MD|RN|MBA)$")
+_DEGREE = re.compile(r"^(?=[^,]* )([^,]++), (?:MD|RN|MBA)$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.? ?-?){1,4}")
 _CONJUNCTION = re.compile(r",? (?:and|AND|und|&) ")
 

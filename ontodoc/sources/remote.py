@@ -48,7 +48,9 @@ def _download(url: str, rules: Path | None) -> list[Claim]:
         return [_pdf_claim(response)]
     is_page = "html" in response.headers.get("content-type", "")
     suffix = ".html" if is_page else PurePosixPath(urlsplit(response.url).path).suffix.lower()
-    contents = read_bytes(response.body, suffix=suffix, url=response.url, rules=rules)
+    contents = read_bytes(
+        response.text.encode() if is_page else response.body, suffix=suffix, url=response.url, rules=rules
+    )
     if contents.kind == "page":
         return [page_claim(entry, response.url) for entry in contents.entries]
     return [claim for _, claim in claims_in(contents, response.url)]

@@ -1,4 +1,6 @@
 import json
+import random
+from contextlib import suppress
 
 import pytest
 
@@ -98,6 +100,21 @@ def test_one_broken_entry_costs_only_itself(read, name, text, error):
 
 def test_a_ris_record_without_its_end_does_not_swallow_the_next(read):
     assert [r.title for r in read("a.ris", "TY  - JOUR\nTI  - One\nty  - jour\nti  - Two\nER  -")] == ["One", "Two"]
+
+
+def test_macros_that_double_each_other_are_refused(read):
+    macros = "".join(f"@string{{m{n + 1} = m{n} # m{n}}}\n" for n in range(40))
+    with pytest.raises(InputError, match="limit"):
+        read("a.bib", f'@string{{m0 = "ha"}}\n{macros}')
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_a_damaged_file_gives_records_or_a_message(read, name):
+    pick, text = random.Random(1), EXPORTS[name]
+    for _ in range(30):
+        at = pick.randrange(len(text))
+        with suppress(InputError):
+            assert read(name, text[:at] + pick.choice('{}"\\,\n<$@') + text[at + pick.randrange(20) :])
 
 
 def test_bibtex_groups_crossrefs_prices_and_formulas(read):

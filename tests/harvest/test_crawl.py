@@ -107,6 +107,12 @@ def test_result_pages_that_go_round_in_a_circle_end(library, shelf):
     assert library.count() == 4
 
 
+def test_an_error_page_in_place_of_results_is_no_end(library, shelf):
+    shelf.routes["/list?page=2"] = "<title>Service Unavailable</title>"
+    report = crawl(library, shelf)
+    assert (report.complete, "error page" in report.failures[0].error) == (False, True)
+
+
 def test_a_page_cannot_steer_the_crawler_elsewhere(library, shelf, tmp_path):
     local = paper_pdf(tmp_path / "private.pdf").as_uri()
     with serving("127.0.0.2") as other:
