@@ -51,7 +51,7 @@ class _Title(NamedTuple):
 def keys_of(record: Record) -> set[str]:
     """What a paper is looked up by. An entry that names it has at least one of these among its own."""
     phrases = _phrase_letters(record.title or "")
-    keys = _phrase_keys([phrases[0], max(phrases, key=len)]) if phrases else set()
+    keys = _phrase_keys([phrases[0], max(phrases, key=len), "".join(phrases)]) if phrases else set()
     keys |= {f"at {place}" for place in _places_of(record)}
     return keys | {f"id {_letters(name)}" for name in (record.doi, record.arxiv) if name}
 
@@ -66,7 +66,9 @@ class Entry:
         self._arxiv = _letters(find_arxiv(text.replace("abs/", "arxiv:")) or "")
 
     def lookup_keys(self) -> set[str]:
-        keys = _phrase_keys([letters for letters in self._letters if len(letters) > 2 and not letters.isdigit()])
+        phrases = [letters for letters in self._letters if len(letters) > 2 and not letters.isdigit()]
+        subtitled = [main + self._letters[at + 1] for at, main in enumerate(self._letters) if self._has_subtitle(at)]
+        keys = _phrase_keys(phrases + subtitled)
         keys |= {f"at {place}" for place in self._places}
         return keys | {f"id {name}" for name in (*self._dois, self._arxiv) if name}
 
@@ -126,11 +128,19 @@ class Entry:
     def _compare(self, title: str, first: int, last: int) -> _Title:
         """A run of phrases is the whole title only if no subtitle or part number follows."""
         start, end = self._phrases[first].start(), self._phrases[last].end()
-        found = likeness(self._printed[start:end], title)
-        for after in self._phrases[last + 1 : last + 2]:
-            if self._printed[end : after.start()].strip() in (":", "—") or _PART.fullmatch(fold(after[0])):
-                found, end = Likeness.SUBTITLED if found > Likeness.SUBTITLED else Likeness.UNLIKE, after.end()
+        found = _likeness(self._printed[start:end], title)
+        if self._has_subtitle(last):
+            found = Likeness.SUBTITLED if found > Likeness.SUBTITLED else Likeness.UNLIKE
+            end = self._phrases[last + 1].end()
         return _Title(Likeness.UNLIKE if marks_differ(self._printed[start:end], title) else found, start, end)
+
+    def _has_subtitle(self, index: int) -> bool:
+        if index + 1 == len(self._phrases):
+            return False
+        phrase, after = self._phrases[index : index + 2]
+        return self._printed[phrase.end() : after.start()].strip() in (":", "—") or bool(
+            _PART.fullmatch(fold(after[0]))
+        )
 
     def _running_on(self, wanted: str, start: int, end: int) -> Iterator[_Title]:
         """Some styles part the title from the journal by italics alone, so a capital follows a lower-case word."""
@@ -148,10 +158,12 @@ class Entry:
         is_early = cites_preprint or _is_preprint(record)
         venue = None if is_early else _venue_agrees(record.venue, after)
         is_weak = title.likeness == Likeness.SUBTITLED or len(words) < 3
-        allowed_gap = 0 if is_weak or venue is False else 3 if is_early else 1  # online first, or a preprint first
+        # A paper may be online a year before its issue, and a preprint earlier still. A column recurs every year.
+        allowed_gap = 0 if is_weak else 3 if is_early else int(venue is not False and len(words) > 3)
         objections = (
             is_recurring(words),  # only its pages tell one editorial from the next
             not any(named) and ((record.authors and byline) or len(words) < 5),
+            len(words) < 5 and 0 < 2 * len(record.authors) <= _strangers(byline, record.authors),
             is_weak and (gap is None or venue is False),
             gap is not None and gap > allowed_gap,
             _pages_differ(record.pages, after),
@@ -165,6 +177,15 @@ def _marked(text: str) -> str:
     for pattern, mark in _UNMARKED_ENDS.items():
         text = pattern.sub(mark, text)
     return text
+
+
+def _likeness(cited: str, title: str) -> Likeness:
+    """A word lost from the middle of a long title weighs as a lost subtitle does. One at its end makes a sequel."""
+    letters, wanted = _letters(cited), _letters(title)
+    found = Likeness.EQUAL if letters == wanted else likeness(cited, title)
+    has_same_ends = (letters[:6], letters[-6:]) == (wanted[:6], wanted[-6:])
+    is_slip = found == Likeness.EXTENDED and has_same_ends and fuzz.ratio(letters, wanted) >= 90
+    return Likeness.SUBTITLED if is_slip else found
 
 
 def _letters(text: str) -> str:
@@ -207,6 +228,12 @@ def _is_named(author: Author, words: list[str]) -> bool:
     if surname in words or surname in map("".join, pairwise(words)):
         return True
     return len(surname) > 4 and any(fuzz.ratio(surname, word, score_cutoff=82) for word in words)
+
+
+def _strangers(byline: list[str], authors: list[Author]) -> int:
+    """How many words of a byline can be no part of these names, even spelt out from an initial."""
+    parts = [part for author in authors for part in fold(author.name).split()]
+    return sum(len(word) > 2 and word != "and" and not word.startswith(tuple(parts)) for word in byline)
 
 
 def _pages_differ(pages: str | None, after_title: str) -> bool:

@@ -32,6 +32,8 @@ def cites(text, record):
         f"MARWICK, H.; QUIROGA, T. {TITLE.upper()}. 2009.",
         f"Marwick H and Quiroga T 2009 {TITLE} J. Sample Retr. 12 345",
         f"H. Mar-wick et al. {TITLE.replace('compressed', 'compresed')}. 2009.",
+        "H. Marwick and T. Quiroga. Adaptive skip lists: for compressed inverted indexes. 2009.",
+        "H. Marwick and T. Quiroga. Adaptive skip lists for compressed inverted file indexes. 2009.",
         f"H. Marwick and T. Quiroga. {TITLE} (extended abstract). 2009.",
         f"H. Marwick and T. Quiroga. {TITLE}: theory and practice. Journal of Sample Retrieval, 2009.",
         f"H. Marwick and T. Quiroga. {TITLE}. arXiv preprint, 2007.",
@@ -94,6 +96,12 @@ def test_only_pages_tell_one_editorial_from_the_next():
     text = "H. Marwick. Editorial. Journal of Sample Retrieval, 12:345–360, 2009."
     assert cites(text, replace(FULL, title="Editorial"))
     assert not cites(text, replace(BARE, title="Editorial"))
+
+
+def test_a_short_title_needs_much_the_same_authors():
+    record = replace(BARE, title="Recollections of Skip Lists", authors=[Author("H. Marwick")])
+    assert cites("Helena Marwick. Recollections of skip lists. 2009.", record)
+    assert not cites("G. Ashgrove, H. Marwick and O. Varnier. Recollections of skip lists. 2009.", record)
 
 
 def test_the_version_that_is_cited_fits_best():
