@@ -64,8 +64,9 @@ _CAMPUSES = {
     "indian institute technology": "bombay delhi guwahati hyderabad kanpur kharagpur madras roorkee",
 }
 _SMALL = word_set("and at co de degli del der di du for fur in inc la llc ltd gmbh corporation of studi the zu")
-_RANKS = {"university": 5, "polytechnic": 4, "academy": 4, "hochschule": 4, "institute": 3, "college": 3, "hospital": 3}
-_RANKS |= dict.fromkeys(("corporation", "inc", "ltd", "gmbh", "llc"), 3)
+_RANKS = {"university": 5, "polytechnic": 4, "academy": 4, "hochschule": 4, "institute": 3, "hospital": 3}
+_RANKS |= dict.fromkeys(("college", "eth", "kth", "ku", "rwth", "tu"), 4)
+_RANKS |= dict.fromkeys(("cnrs", "corporation", "csiro", "gmbh", "inc", "inria", "llc", "ltd"), 3)
 _RANKS |= dict.fromkeys(("center", "laboratory", "research"), 2)
 _UNITS = word_set("chair department division faculty group program school section unit")
 _FIELDS = word_set(
@@ -76,7 +77,7 @@ _FIELDS = word_set(
     " science software statistics systems technology telecommunications"
 )
 _GENERIC = _SMALL | _UNITS | _FIELDS | {"center", "college", "institute", "laboratory", "research"}
-_SEPARATOR = re.compile(r"[,;|()]| [-–—] |\S+@\S+")
+_SEPARATOR = re.compile(r"^\d+(?=[A-Z][a-z])|[,;|()]| [-–—] |\S+@\S+")
 _INITIALISM = re.compile(r"\b(?!USA|PRC|ROC|UAE)[A-Z]{3,}\b")
 
 
@@ -125,6 +126,8 @@ def _rank(text: str, words: list[str], *, is_first: bool) -> int:
     if " ".join(words) in _ACRONYMS:
         return _RANKS["university"]
     rank = max(_RANKS.get(word, 0) for word in words)
+    if words[0] in _GENERIC and words[1:2] and words[1] in _SMALL and rank < 5 and len(words) < 5:
+        return 0  # every city has an "Institute of Neuroscience"
     if _GENERIC.issuperset(words) or words == ["university"] or (rank < 4 and not _UNITS.isdisjoint(words)):
         return 0
     return rank or int(is_first or bool(_INITIALISM.search(text)))

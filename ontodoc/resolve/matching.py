@@ -54,6 +54,7 @@ class Sketch(Struct, gc=False):
     arxiv: str | None
     is_preprint: bool
     is_extracted: bool
+    is_harvested: bool
     source: str
 
 
@@ -64,24 +65,25 @@ def sketch(claim: Claim) -> Sketch:
         doi, arxiv = None, arxiv or find_arxiv(record.doi or "")
     if on_server := bool(record.url and "rxiv" in record.url):
         arxiv = arxiv or find_arxiv(record.url or "")
-    if doi:
-        is_preprint = on_server or bool(_PREPRINT_DOI.match(doi))
+    if on_server or (arxiv and is_extracted):
+        is_preprint = True
+    elif doi:
+        is_preprint = bool(_PREPRINT_DOI.match(doi))
     else:
-        is_unpublished = bool(arxiv) and (is_extracted or not record.venue)
-        is_preprint = on_server or is_unpublished or bool(record.venue and _PREPRINT_SERVER.search(record.venue))
+        is_preprint = bool(_PREPRINT_SERVER.search(record.venue) if record.venue else arxiv)
     surnames = [
         name for author in record.authors if not author.is_organization and (name := parse(author.name).surname)
     ]
-    return Sketch(
-        record, title_words(record.title or ""), surnames, doi, arxiv, is_preprint, is_extracted, claim.source
-    )
+    words, is_harvested = title_words(record.title or ""), claim.method == "oai-pmh"
+    return Sketch(record, words, surnames, doi, arxiv, is_preprint, is_extracted, is_harvested, claim.source)
 
 
 def compare(one: Sketch, other: Sketch) -> Match:
     """Judge two records. The result is the same either way round."""
     pair = _Pair(one, other)
     if pair.has_other_marks():
-        return Match(Verdict.APART, 0, "different parts, or a notice and its paper")
+        verdict = Verdict.RIVAL if _agree(one.doi, other.doi) else Verdict.APART
+        return Match(verdict, 50, "different parts, or a notice and its paper")
     if match := pair.by_identifier():
         return match
     if pair.is_version:
@@ -122,7 +124,8 @@ class _Pair:
         doi = _agree(self.one.doi, self.other.doi)
         if not doi and not (doi is None and _agree(self.one.arxiv, self.other.arxiv) and not self.is_version):
             return None
-        if self.title is Likeness.UNLIKE and not self.fewer and not self.abstract:  # a volume's DOI, or a misread one
+        is_unsupported = self.fewer == 0 or (self.fewer is None and self.is_read)
+        if self.title is Likeness.UNLIKE and is_unsupported and not self.abstract:  # a volume's DOI, or a misread one
             return Match(Verdict.RIVAL, 50, MISNUMBERED)
         return Match(Verdict.SAME, IDENTIFIED, "same DOI" if doi else "same arXiv id")
 
@@ -131,6 +134,8 @@ class _Pair:
             return Match(Verdict.UNRELATED, 0, "other titles")
         if conflict := self._conflict():
             return Match(Verdict.APART, 0, conflict)
+        if self.one.is_harvested and self.other.is_harvested and self.one.source == self.other.source:
+            return Match(Verdict.RIVAL, self.score() // 2, "alike, but one repository holds both")
         if self._is_confirmed():
             return Match(Verdict.SAME, self.score(), "same abstract or pages")
         if self._is_column():

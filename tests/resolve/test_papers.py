@@ -46,6 +46,8 @@ def paper_with(library, key):
         ({"abstract": ABSTRACT}, {"abstract": ABSTRACT, "title": "Journal of Belts", "method": "extraction"}),
         ({"title": f"{TITLE}, Part II"}, {"title": f"{TITLE}: part 2"}),
         ({"title": "Editorial", "volume": "3", "pages": "5-6"}, {"title": "Editorial", "volume": "3", "pages": "5"}),
+        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": "Kieselsteine sortieren", "authors": []}),
+        ({"arxiv": "0801.00001"}, {"arxiv": "0801.00001", "doi": "10.1/a", "method": "extraction"}),
         ({"arxiv": "0801.00001"}, {"doi": "10.48550/arxiv.0801.00001"}),
     ],
 )
@@ -124,6 +126,13 @@ def test_the_order_of_adding_does_not_matter(tmp_path_factory, variants, seed):
 def test_blocking_lets_other_spellings_of_a_byline_through(library, lines, bylines):
     library.add(lines(*({"title": TITLE, "authors": authors} for authors in bylines)))
     assert library.count() == 1
+
+
+def test_two_items_of_one_repository_stay_two(library):
+    photographs = [claim(key, method="oai-pmh", abstract=ABSTRACT) for key in "ab"]
+    photographs[1].source = photographs[0].source
+    add(library, *photographs)
+    assert [pair.reason for pair in library.duplicates("paper")] == ["alike, but one repository holds both"]
 
 
 def test_a_late_doi_parts_a_guess(library):

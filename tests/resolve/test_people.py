@@ -169,6 +169,8 @@ def test_spellings(one, other, expected):
         ("University of California at Berkeley", "EECS, UC Berkeley", True),
         ("Google Inc., Mountain View", "Google", True),
         ("University of California, Irvine", "University of California, Davis", False),
+        ("Institute of Neuroscience, Berlin", "Institute of Neuroscience, Lima", False),
+        ("1Heart and Lung Institute, Imperial College London", "Imperial College London", True),
         ("Washington University", "University of Washington", False),
         ("Institute of Physics, Berlin", "Institute of Physics, Lima", False),
     ],
