@@ -211,7 +211,7 @@ def topics(visit: Reader) -> Response:
 @router.post("/topics", **gives(Run | None))
 async def find_topics(visit: Member, k: int | None = None) -> Response:
     """Find `k` topics, or a fitting number, in place of the present ones."""
-    await visit.site.delegate("batch", jobs.find_topics, visit.site.folder, k)
+    await visit.site.delegate(jobs.find_topics, visit.site.folder, k)
     return await visit.site.run("query", topics, visit)
 
 
@@ -244,7 +244,7 @@ async def export(
     filters = selection.filters(visit.library)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # the open file outlives its name
         path = Path(folder, f"papers{FORMATS[format].suffix}")
-        await visit.site.delegate("batch", jobs.export, visit.site.folder, format, path, papers, selection.q, filters)
+        await visit.site.delegate(jobs.export, visit.site.folder, format, path, papers, selection.q, filters)
         headers = attachment(path.name) | {"Content-Length": str(path.stat().st_size)}
         return StreamingResponse(_chunks(path.open("rb")), 200, headers, FORMATS[format].media_type)
 

@@ -56,7 +56,7 @@ def all_topics(visit: Reader, page: Page = 1) -> Response:
 @router.post("/topics")
 async def find_topics(visit: Member, k: Annotated[int | None, Form()] = None) -> Response:
     try:
-        await visit.site.delegate("batch", jobs.find_topics, visit.site.folder, k)
+        await visit.site.delegate(jobs.find_topics, visit.site.folder, k)
     except InputError as error:
         return await visit.site.run("query", _topics_page, visit, 1, error)
     return visit.redirect("/topics")

@@ -1,6 +1,7 @@
 """GROBID's header service, so that its clients switch by changing a URL. It neither reads nor changes the library."""
 
 import re
+from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -24,7 +25,7 @@ async def local_or_member(request: Request) -> Site:
     site: Site = request.app.state.site
     is_proxied = site.url or "x-forwarded-for" in request.headers or "forwarded" in request.headers
     if is_proxied or not (is_loopback(site.host) and is_loopback(host_name(request.headers))):
-        async for visit in anyone(request):
+        async with asynccontextmanager(anyone)(request) as visit:
             await member(visit)
     return site
 

@@ -88,10 +88,9 @@ class Site:
             raise HTTPException(503, "The server is busy. Try again in a moment.", {"Retry-After": "2"})
         return await to_thread.run_sync(function, *arguments, limiter=self._lanes[lane])
 
-    async def delegate(self, lane: Lane, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Like `run`, but in a worker process."""
-        seconds = BATCH_SECONDS if lane == "batch" else workers.SECONDS
-        return await self.run(lane, partial(workers.run, function, *arguments, seconds=seconds))
+    async def delegate(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Work on the whole library goes to a worker process."""
+        return await self.run("batch", partial(workers.run, function, *arguments, seconds=BATCH_SECONDS))
 
     def answers_to(self, host: str) -> bool:
         """A web page can reach a local server under a name of its own, but not under a bare address."""

@@ -47,6 +47,8 @@ def test_serve_invites_and_commands_work_beside_it(tmp_path, run, lines):
                 assert client.get("/api/papers").json()["total"] == 0
                 assert run("add", lines({"title": "Added Meanwhile"})).exit_code == 0
                 assert "Added Meanwhile" in client.get("/search?q=meanwhile").text
+                assert run("search", "--rebuild").exit_code == run("add", lines({"title": "Rebuilt"})).exit_code == 0
+                assert client.get("/api/papers").json()["total"] == 2
                 assert "Added Meanwhile" in run("query", "papers").output
         finally:
             server.send_signal(signal.SIGINT)
