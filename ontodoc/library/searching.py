@@ -67,7 +67,7 @@ class Searching(LibraryCore):
         record, number, creators = self._example(paper)
         example = Example(record, number, searcher)
         nearest, _ = finding.ranked(searcher, example.query(), NEIGHBOURS)
-        neighbours = list(map(example.rescored, finding.hits(self.ledger, nearest)))
+        neighbours = example.rescored(finding.hits(self.ledger, nearest))
         rule = Conflicts(self.ledger, searcher, record, creators, years) if conflicts else None
         chosen: list[Reviewer] = []
         for reviewer in experts(neighbours, record.year):

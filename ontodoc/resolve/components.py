@@ -97,8 +97,11 @@ class Component:
             return False
         a, b = self._sketch(one.key), self._sketch(other.key)
         verdict = (match := compare(a, b)).verdict
-        if score > IDENTIFIED:  # one PDF, such as a whole volume's, may be linked from the pages of many papers
-            return verdict.bars or verdict is Verdict.UNRELATED
+        if verdict is Verdict.UNRELATED and a.words and b.words and not (a.is_extracted or b.is_extracted):
+            # Two pages stay two though they link to one volume's PDF, or to PDFs that were misread alike.
+            return not (self._is_translated(one, other) or self._is_translated(other, one))
+        if score > IDENTIFIED:
+            return verdict.bars
         if score > IDENTIFIED - 1:
             return match.reason == MISNUMBERED or bool(a.doi and b.doi and a.doi != b.doi)
         return verdict.bars
@@ -110,6 +113,11 @@ class Component:
             for (key, mate), tie in self._ties.items()
             if key == node.key and tie != "apart"
         )
+
+    def _is_translated(self, node: Node, other: Node) -> bool:
+        """Whether a record with this one's identifier, but another title, matches the other."""
+        twins = (twin for (key, twin), score in self._scores.items() if key == node.key and score == IDENTIFIED)
+        return any((twin, other.key) in self._scores and not self._sketch(twin).is_extracted for twin in twins)
 
     def _sketch(self, key: str) -> Sketch:
         if not self._sketches:

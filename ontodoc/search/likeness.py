@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import Counter
 from functools import cache
+from statistics import median
 
 from tantivy import Occur, Query, Searcher
 
@@ -14,6 +15,7 @@ from ontodoc.search.queries import any_of, term
 from ontodoc.search.results import Hit
 
 _TELLING = 40  # words
+_RESCORED = 100
 _FIELDS = {"title": 1.0, "abstract": 1.0, "keywords": 0.5}
 _AREA_BOOST = 0.3
 _SAME_AREAS = 0.2  # the most that shared areas add to a cosine, as a share of it
@@ -39,11 +41,19 @@ class Example:
         itself = [(Occur.MustNot, term("number", self.number))] if self.number else []
         return Query.boolean_query([(Occur.Must, text), *((Occur.Should, area) for area in areas), *itself])
 
-    def rescored(self, hit: Hit) -> Hit:
+    def rescored(self, hits: list[Hit]) -> list[Hit]:
+        """The best hits are scored by cosine, which is dear, and the rest in proportion to the last of those."""
+        best = [Hit(hit.paper, self._cosine(hit)) for hit in hits[:_RESCORED]]
+        if len(hits) <= _RESCORED:
+            return best
+        scale = median(new.score / old.score for new, old in zip(best[-20:], hits[_RESCORED - 20 :], strict=False))
+        return best + [Hit(hit.paper, hit.score * scale) for hit in hits[_RESCORED:]]
+
+    def _cosine(self, hit: Hit) -> float:
         weights, areas = self._vector(hit.paper.record), area_terms(self.record)
         cosine = sum(weights[word] * self._weights[word] for word in weights.keys() & self._weights.keys())
         shared = len(areas & area_terms(hit.paper.record)) / (len(areas) or 1)
-        return Hit(hit.paper, cosine * (1 + _SAME_AREAS * shared))
+        return cosine * (1 + _SAME_AREAS * shared)
 
     def _vector(self, record: Record) -> dict[str, float]:
         weights = {

@@ -16,7 +16,7 @@ from ontodoc.search.documents import byline_terms
 from ontodoc.search.finding import ranked
 from ontodoc.search.results import Hit, Reviewer
 
-NEIGHBOURS = 500  # similar papers that vote for their authors
+NEIGHBOURS = 400  # similar papers that vote for their authors
 SHARPNESS = 2.5  # one close paper counts for more than several distant ones
 HALF_LIFE = 8  # years
 FURTHER_PAPER = 0.8  # of a person counts for this much of the one before

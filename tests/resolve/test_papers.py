@@ -157,6 +157,21 @@ def test_a_companion_joins_however_it_was_read_but_fuses_no_two_papers(library):
     assert partition(library) == ["ab", "c", "p"]
 
 
+def test_pdfs_that_were_misread_alike_do_not_fuse_their_pages(library):
+    pages = claim("a"), claim("b", "Clouds over Lisbon")
+    add(
+        library,
+        *pages,
+        *(claim(key, "Notes in Belt Science", method="extraction", companion=page) for key, page in ("pa", "qb")),
+    )
+    assert partition(library) == ["ap", "bq"]
+
+
+def test_a_translated_title_is_no_objection(library):
+    add(library, claim("a", doi="10.1000/a"), claim("b", "Kieselsteine sortieren", doi="10.1000/a"), claim("c"))
+    assert partition(library) == ["abc"]
+
+
 def test_a_companion_may_come_before_its_entry(library):
     add(library, claim("p", "Masthead", [], "extraction", "a"), claim("a"))
     assert partition(library) == ["ap"]
