@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harvest.entry import Entry, Name, Term, catalogued
 from harvest.fields import Synonyms
-from harvest.text import plain, without_label
+from harvest.text import plain
 from harvest.xml import Element, local_name, text_of
 
 NAMESPACES = ("http://purl.org/dc/elements/1.1/", "http://purl.org/dc/terms/")
@@ -22,7 +22,8 @@ _QUALIFIED = {
     "contributor.author": "creator", "date.accessioned": "", "date.updated": "modified", "date.embargo": "",
     "date.submitted": "datesubmitted", "date.copyright": "datecopyrighted", "description.provenance": "",
     "description.sponsorship": "", "description.resumo": "abstract", "identifier.citation": "bibliographiccitation",
-    "identifier.doi": "doi", "identifier.arxiv": "arxiv",  "rights.uri": "license",
+    "identifier.uri": "uri", "identifier.doi": "doi",
+    "identifier.arxiv": "arxiv",  "rights.uri": "license",
     "rights.holder": "rightsholder", "citation.title": "venue", "citation.volume": "volume", "citation.issue": "issue",
     "citation.startpage": "startpage", "citation.endpage": "endpage", "subject.classification": "classification",
 }  # fmt: skip
@@ -31,12 +32,17 @@ _CITATION = Synonyms(
     doi="doi", arxiv="arxiv", classification="classification",
 )  # fmt: skip
 _DOI = re.compile(r"\b10\.\d{4,9}/\S")
-_PDF = re.compile(r"\.pdf(?:$|\?)|viewcontent\.cgi|[?&]type=pdf|/pdf/|/stamp\.jsp", re.IGNORECASE)
+_PDF = r"(?i)^https?://\S*(?:\.pdf(?:$|\?)|viewcontent\.cgi|[?&]type=pdf|/pdf/)"
+_ARXIV = re.compile(r"arxiv(?:\.org/|[ :/]+)(?:abs/)?(\S*\d{4}\S*)", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _OJS_SOURCE = re.compile(
     r"([^;]+); (?=Vol|v\.|No)(?:(?:Vol|v)\.? ?(\w+),? ?)?(?:(?:No|n)\.? ?([\w-]+))?[^;]*(?:; (\S+))?", re.IGNORECASE
 )
+_OTHER_DCMI_TYPES = frozenset(
+    ("Collection", "Dataset", "Event", "Image", "InteractiveResource", "MovingImage", "PhysicalObject", "Service",
+     "Software", "Sound", "StillImage")
+)  # fmt: skip
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -75,21 +81,16 @@ def entry_from(statements: Iterable[Statement]) -> Entry:
     entry.keywords = [word.strip() for term in terms.pop("subject", []) for word in term.text.split(";")]
     entry.kind = "; ".join(_texts(terms["type"]))
     entry.date = _issue_date(terms)
-    entry.abstract = without_label(_abstract(terms))
+    entry.abstract = _abstract(terms)
     entry.title, entry.publisher, entry.language = (_take(terms[name]) for name in ("title", "publisher", "language"))
     entry.license = _take(terms["license"]) or _take(terms["rights"], r"^https?://creativecommons\.org/")
     _identify(entry, terms)
+    _link(entry, terms)
     _locate(entry, terms)
     terms["alternative"] += terms.pop("title")
     terms["type"] = [term for term in terms["type"] if term.text in _OTHER_DCMI_TYPES]
     entry.terms = [Term(TERMS[name], t.text, t.language) for name in terms if name in TERMS for t in terms[name]]
     return entry
-
-
-_OTHER_DCMI_TYPES = frozenset(
-    ("Collection", "Dataset", "Event", "Image", "InteractiveResource", "MovingImage", "PhysicalObject", "Service",
-     "Software", "Sound", "StillImage")
-)  # fmt: skip
 
 
 def _texts(terms: list[Term]) -> list[str]:
@@ -133,29 +134,36 @@ def _is_prose(text: str) -> bool:
 
 
 def _identify(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
-    identifiers, relations = terms["identifier"], _texts(terms["relation"])
-    own = _texts(identifiers) + [text for text in relations if "/altIdentifier/" in text]
-    dois = sorted((text for text in own if _DOI.search(text)), key=lambda text: text.count(" ") > 2)
+    relations = _texts(terms["relation"])
+    own = _texts(terms["identifier"] + terms["uri"]) + [text for text in relations if "/altIdentifier/" in text]
+    dois = sorted((text for text in own if _DOI.search(text)), key=lambda text: text.count(" ") > 2)  # citations last
     related = [text for text in relations + _texts(terms["isversionof"]) if _DOI.search(text)]
     # Repositories give the published article's DOI as a relation. For other kinds, that DOI is another work's.
     if not dois and len(related) == 1 and "article" in entry.kind.lower():
         dois = related
     entry.doi = entry.doi or next(iter(dois), "")
-    entry.arxiv = entry.arxiv or next(
-        (text.replace("/arxiv/", "/arXiv:") for text in own if "arxiv" in text.lower()), ""
-    )
-    links = [text for text in _texts(identifiers) if text.startswith("http") and " " not in text]
-    pdf_link = rf"(?i)^https?://\S*(?:{_PDF.pattern})"
+    entry.arxiv = entry.arxiv or next((match[1] for match in map(_ARXIV.search, own) if match), "")
+    used = [text for text in (f"arXiv:{entry.arxiv}", entry.doi) if text.count(" ") <= 2]
+    terms["identifier"] = [term for term in terms["identifier"] if term.text not in used]
+
+
+def _link(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
+    """The PDF, and the paper's page: a handle if there is one, and in EPrints the relation that the PDF lies under."""
+    identifiers = terms["identifier"]
     entry.pdf_url = (
-        _take(identifiers, pdf_link)
-        or _take(terms["hasformat"], r"(?i)^https?://\S*(?:pdf|download|bitstream)")
-        or _take(terms["source"], pdf_link)
+        _take(terms["hasformat"], r"(?i)^https?://\S*(?:pdf|download|bitstream|document|file|stamp|cgi)")
+        or _take(identifiers, _PDF)
+        or _take(terms["source"], _PDF)
     )
-    pages = [link for link in links if not _PDF.search(link) and "doi.org/" not in link]
-    pages = pages or [text for text in relations if text.startswith("http") and entry.pdf_url.startswith(text)]
-    entry.url = next((link for link in pages if "handle" in link), next(iter(pages), ""))
-    used = (entry.url, entry.arxiv, entry.doi if entry.doi.count(" ") <= 2 else "")
-    terms["identifier"] = [term for term in identifiers if term.text not in used]
+    above_pdf = [text for text in _texts(terms["relation"]) if entry.pdf_url.startswith(text)]
+    entry.url = (
+        _take(terms["uri"], r"^https?://\S*handle")
+        or _take(terms["uri"], r"^https?://")
+        or _take(identifiers, r"^https?://\S*handle\S*$")
+        or _take(identifiers, r"(?i)^https?://(?!\S*(?:doi\.org/|\.pdf))\S+$")
+        or next(iter(above_pdf), "")
+    )
+    identifiers += terms["uri"]
 
 
 def _locate(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:

@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 from harvest.bibliography.csl import read_csl
 from harvest.entry import Entry, HarvestError, Name
-from harvest.text import without_label
 from harvest.web import Fetcher
 from harvest.xml import Element, parse_xml, text_of
 
@@ -20,7 +19,7 @@ def look_up_doi(doi: str) -> Entry:
     if not response.checked().body.lstrip().startswith(b"{"):
         raise HarvestError("the DOI's agency offers no record of it; add the paper's page instead")
     entry = next(read_csl(response.body.decode(errors="replace")), Entry())
-    entry.doi, entry.abstract = entry.doi or doi, without_label(entry.abstract)
+    entry.doi = entry.doi or doi
     return entry
 
 

@@ -10,7 +10,8 @@ from harvest.fields import Synonyms
 from harvest.text import plain
 
 _CSL = Synonyms(
-    identifier="id", title="title", abstract="abstract", keywords="keyword keywords categories", doi="doi", arxiv="arxiv",
+    identifier="id", title="title", abstract="abstract", keywords="keyword keywords categories",
+    doi="doi", arxiv="arxiv",
     venue="container-title event-title", volume="volume", issue="issue", pages="page", publisher="publisher",
     kind="type", language="language", license="license", url="url", pdf_url="pdf", classification="acm",
 )  # fmt: skip

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from ontodoc.export.citation import catalogue_name, given_subjects, kind_word
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.normalize.languages import language_tag
-from ontodoc.record import Paper, Record
+from ontodoc.record import Paper, Record, Value
 
 _FORMULA = re.compile(r"^(?='*[=+\-@])")
 
@@ -43,7 +43,6 @@ def _columns(record: Record) -> dict[str, Sequence[str | None]]:
         "dc.rights.uri": [record.license],
         "dc.identifier.doi": [record.doi],
         "dc.identifier.uri": [record.url],
-        "dc.source.uri": [record.pdf_url],
         "dc.identifier.other": [record.arxiv and f"arXiv:{record.arxiv}"],
         "dc.relation.ispartof": [record.venue],
         "oaire.citation.volume": [record.volume],
@@ -51,6 +50,7 @@ def _columns(record: Record) -> dict[str, Sequence[str | None]]:
         "oaire.citation.startPage": [first_page],
         "oaire.citation.endPage": [last_page],
     }
+    pdf = {"hasFormat": [Value(iri=record.pdf_url), *record.terms.get("hasFormat", [])]}
     return fields | {
-        f"dcterms.{term}": [value.text or value.iri for value in record.terms.get(term, [])] for term in TERMS
+        f"dcterms.{term}": [value.text or value.iri for value in (record.terms | pdf).get(term, [])] for term in TERMS
     }

@@ -20,7 +20,7 @@ _SHORT_SURNAMES = _words(
 _GROUP = re.compile(
     r"\b(?:academy|agency|alliance|association|centre|center|collaborat\w+|college|commission|committee|company"
     r"|consorti\w+|corporation|council|department|foundation|gmbh|group|inc|initiative|institut\w*|investigators"
-    r"|laborator\w+|llc|ltd|ministry|network|office|organi[sz]ation|program(?:me)?|project|society|survey|team"
+    r"|laborato\w+|llc|ltd|ministry|network|office|organi[sz]ation|program(?:me)?|project|society|survey|team"
     r"|universi\w+|bureau|library|museum|hospital|federation|task force|united nations|world bank)\b"
 )
 _GIVEN = r"(?!(?:Dr|Prof|Mr|Ms|Mrs|By|Jr|Sr|Jnr|Professor)\b)[A-Z](?:[a-z]+|\.)(?: [A-Z]\.?)*"
@@ -98,7 +98,7 @@ def _is_group(text: str) -> bool:
 
 def _arrange(name: str) -> tuple[str, str, str]:
     """Given names, surname and suffix. If nothing marks where the surname starts, all of it counts as given."""
-    if name.isupper() and "," in name:
+    if name.isupper() and " " in name:
         name = re.sub(r"\b(?!III)\w{3,}", lambda word: word[0].title(), name)
     parts = [part.split() for part in name.split(",")]
     suffix = ""
@@ -139,10 +139,9 @@ def _is_particle(word: str) -> bool:
 
 def _given(words: list[str], shortest: int) -> str:
     """Given names, with runs of initials spelled out: "JA" is "J. A."."""
-    return " ".join(
-        ". ".join(word) + "." if len(word) >= shortest and word.isalpha() and _is_initials(word) else _recase([word])
-        for word in words
-    )
+    if not all(map(_is_initials, words)):
+        return _recase(words)
+    return " ".join(". ".join(word) + "." if len(word) >= shortest and word.isalpha() else word for word in words)
 
 
 def _recase(words: list[str]) -> str:

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from harvest.entry import Entry, Name, Term
+from harvest.text import without_label
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.identifiers import find_arxiv, find_doi
@@ -36,7 +37,7 @@ _KINDS = {
 }
 _CODED = re.compile(r"(?:ACM: ?)?[A-K]\.(?:\d|m\b|: )")  # "H.3.3", with or without its label
 _PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
-_PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "publisher", "language", "license", "pdf_url")
+_PLAIN_FIELDS = ("title", "venue", "volume", "issue", "publisher", "language", "license", "pdf_url")
 
 
 def record_of(entry: Entry) -> Record:
@@ -46,6 +47,7 @@ def record_of(entry: Entry) -> Record:
     plain: dict[str, Any] = {field: getattr(entry, field) or None for field in _PLAIN_FIELDS}
     return Record(
         **plain,
+        abstract=without_label(entry.abstract) or None,
         authors=[author for name in entry.authors for author in _authors(name)],
         keywords=[word for word in entry.keywords if word not in coded],
         doi=find_doi(entry.doi) or (find_doi(url) if "doi.org/" in url else None),
@@ -77,12 +79,14 @@ def _authors(name: Name) -> list[Author]:
 
 
 def _pages(text: str) -> str | None:
-    pages = _PAGE_RANGE.sub("-", re.sub(r"^(?:Pages?|pp?\.) ", "", text))
+    pages = re.sub(r"^(\w+)-\1$", r"\1", _PAGE_RANGE.sub("-", re.sub(r"^(?:Pages?|pp?\.) ", "", text)))
     return pages if re.search(r"\d|^[ivxlc-]+$", pages, re.IGNORECASE) else None
 
 
 @lru_cache(maxsize=1024)
 def _kind(text: str) -> str | None:
+    if text in _KINDS and text != "article":
+        return text
     return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, text, re.IGNORECASE)), None)
 
 

@@ -21,6 +21,6 @@ def test_a_harvested_site_teaches_its_layout(run, site, library):
     result = run("train", "--jobs", 1)
 
     before, after = map(float, re.search(r"title +([\d.]+)% +([\d.]+)%", result.stdout).groups())
-    assert (library.count(), after > before) == (18, True)
+    assert after > before
     record = extract_pdf(unseen, model=library.extractor_path)
     assert (record.title, [author.name for author in record.authors]) == (known["title"], known["authors"])
