@@ -20,7 +20,7 @@ from benchmarks.corpus import read_lines, shared_option
 from ontodoc.normalize.records import normalize
 from ontodoc.record import Record
 from ontodoc.subjects import suggest
-from ontodoc.subjects.classifier import SHIPPED, shipped, text_of
+from ontodoc.subjects.classifier import SHIPPED, shipped
 from ontodoc.subjects.panel import Panel
 from ontodoc.subjects.vectors import SHIPPED_VECTORS
 
@@ -42,7 +42,7 @@ class Annif:
         self.folder = folder
 
     def ask(self, records: list[Record], batch: int = 32) -> tuple[list[list[str]], float]:
-        print(json.dumps([list(map(text_of, records)), batch]), file=self.process.stdin, flush=True)
+        print(json.dumps([[f"{r.title}. {r.abstract}" for r in records], batch]), file=self.process.stdin, flush=True)
         return json.loads(self.process.stdout.readline())
 
     def size(self) -> int:

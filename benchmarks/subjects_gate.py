@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression
 
+from ontodoc.record import Record
 from ontodoc.subjects.gate import DAMPING, Gate
 from ontodoc.subjects.training.fitting import Example
 from ontodoc.subjects.vectors import shipped_vectors
-from ontodoc.subjects.words import stems
 
 # Sources of papers/train, which has no subjects of its own. The other sources publish papers of both kinds.
 COMPUTING = (
@@ -32,18 +32,18 @@ def sorted_papers(shared: Path) -> dict[bool | None, list[Example]]:
     for line in (shared / "papers/train/truth.jsonl").read_text(encoding="utf-8").splitlines():
         paper = json.loads(line)
         other = paper["language"] != "en" or paper["source"].startswith(OTHER_FIELDS)
-        example = Example(stems(f"{paper['title']}. {paper['abstract'] or ''}"), stems(paper["title"]), [])
+        example = Example.of(Record(title=paper["title"], abstract=paper["abstract"]), [])
         papers[False if other else paper["source"].startswith(COMPUTING) or None].append(example)
     return papers
 
 
 def fit_gate(arxiv: list[Example], papers: dict[bool | None, list[Example]]) -> Gate:
-    """A first fit sorts the papers of mixed sources, and a second learns from those of which it is sure."""
+    """A first fit goes by the sources, and a second learns from the papers of which the first is sure."""
     learning, unseen = arxiv[::2], arxiv[1::2]
     first = _fit(learning + papers[True], papers[False])
     computing = [example for example in papers[None] if first.log_odds(example.document) > 1]
-    others = [example for example in papers[None] if first.log_odds(example.document) < -1]
-    gate = _fit(learning + papers[True] + computing, papers[False] + others)
+    others = [example for example in papers[None] + papers[False] if first.log_odds(example.document) < -1]
+    gate = _fit(learning + papers[True] + computing, others)
     gate.bias -= float(np.quantile([gate.log_odds(example.document) for example in unseen], REFUSED))
     return gate
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 import numpy as np
 from msgspec.structs import replace
-from scipy.sparse import hstack
+from scipy.sparse import csr_matrix, hstack
 from scipy.special import rel_entr
 from sklearn.preprocessing import normalize
 
@@ -23,11 +23,11 @@ from ontodoc.record import Record
 from ontodoc.subjects.calibration import Fusion
 from ontodoc.subjects.classifier import SHIPPED, Classifier, Scorers
 from ontodoc.subjects.schemes import areas
-from ontodoc.subjects.scorers import sigmoid
+from ontodoc.subjects.scorers import Network, sigmoid
 from ontodoc.subjects.settings import Settings
 from ontodoc.subjects.storage import save
 from ontodoc.subjects.terms import Vocabulary
-from ontodoc.subjects.training.fitting import MAX_TERMS, Example, calibration, descriptions, fit_svm, hold_out
+from ontodoc.subjects.training.fitting import Example, calibration, descriptions, fit_svm, hold_out
 from ontodoc.subjects.training.network import fit_network
 from ontodoc.subjects.training.svm import fit_svms
 from ontodoc.subjects.tree import Tree
@@ -36,14 +36,20 @@ MIN_CATEGORY = 40
 SECONDARY = 0.6  # the weight of a cross-listing
 CATEGORY_WEIGHT = 0.3
 SHARPNESS = 4.5  # from a margin to log-odds
-CANDIDATES = 70_000
-BLEND, BLEND_BIAS = [1.6, 0.6], 0.6  # SVM and network; these rank held-out papers better than the fitted weights
-STEMS = 13_000
+BLEND, BLEND_BIAS = [2.4, 0.4], 0.6  # SVM and network; these rank held-out papers better than the fitted weights
 TITLE_STEP = 3  # every third paper is also shown by its title alone
 
 
 def example_of(paper: dict) -> Example:
     return Example.of(Record(title=paper["title"], abstract=paper["abstract"]), paper["ccs1998"])
+
+
+def information(tfidf: csr_matrix, categories: np.ndarray) -> np.ndarray:
+    """How much each term says about a paper's categories, less what chance would give a rare one."""
+    shares = normalize(categories, "l1")
+    observed = tfidf.sign().T @ shares
+    expected = observed.sum(axis=1, keepdims=True) * shares.mean(axis=0)
+    return rel_entr(observed, expected).sum(axis=1) - (observed > 0).sum(axis=1)
 
 
 class Lessons:
@@ -57,43 +63,30 @@ class Lessons:
         self.listings = {id(example): paper["categories"] for example, paper in zip(examples, papers, strict=True)}
         counts = Counter(category for paper in papers for category in paper["categories"])
         self.columns = {name: n for n, name in enumerate(name for name in counts if counts[name] >= MIN_CATEGORY)}
-        self.vocabulary = self._telling_terms(examples)
 
     def learn(self, coded: Sequence[Example]) -> Scorers:
-        examples = [*coded, *self.weak]
-        bags = self.vocabulary.bags([example.document for example in examples])
-        categories = self._categories(examples)
-        informed = hstack([bags.matrix(bags.tfidf, len(self.vocabulary)), CATEGORY_WEIGHT * categories], format="csr")
-        truth = self.tree.truth([example.keys for example in coded])
-        weights, bias = fit_svms(informed[: len(coded)], truth, self.tree)
-        guesses = sigmoid(SHARPNESS * (informed[len(coded) :] @ weights + bias))
-        # Predicting the categories too makes for better word vectors; those outputs are then dropped.
-        targets = np.hstack([np.vstack([truth, guesses]), categories > 0], dtype=np.float32)
-        texts = [example.document for example in examples] + [example.title for example in examples[::TITLE_STEP]]
-        targets = np.vstack([targets, targets[::TITLE_STEP]])
-        network = fit_network(self.vocabulary, self.vocabulary.bags(texts), targets, Settings())
-        nodes = slice(len(self.tree))
-        network = replace(network, output=network.output[:, nodes].copy(), output_bias=network.output_bias[nodes])
-        svm = fit_svm(self.vocabulary, [*coded, *descriptions(areas(), self.tree)], self.tree)
-        return Scorers(self.vocabulary, svm, network)
+        described = [*coded, *descriptions(areas(), self.tree)]
+        vocabulary = Vocabulary.learn([example.document for example in described])
+        return Scorers(vocabulary, fit_svm(vocabulary, described, self.tree), self._network(vocabulary, coded))
 
     def computing(self) -> list[Example]:
-        return [example for example in self.coded + self.weak if self.listings[id(example)][0].startswith("cs.")]
+        return [example for example in self.coded if self.listings[id(example)][0].startswith("cs.")]
 
-    def _telling_terms(self, examples: Sequence[Example]) -> Vocabulary:
-        """The commonest stems, and the pairs of them that say most about a paper's categories."""
-        documents = [example.document for example in examples]
-        candidates = Vocabulary.learn(documents, CANDIDATES)
-        bags = candidates.bags(documents)
-        shares = normalize(self._categories(examples), "l1")
-        observed = bags.matrix(np.ones_like(bags.tfidf), len(candidates)).T[len(candidates.stems) :] @ shares
-        expected = observed.sum(axis=1, keepdims=True) * shares.mean(axis=0)
-        information = rel_entr(observed, expected).sum(axis=1) - (observed > 0).sum(axis=1)
-        first, second = np.divmod(candidates.pairs, len(candidates.stems))
-        information[np.maximum(first, second) >= STEMS] = -np.inf
-        kept = np.sort(np.argsort(-information)[: MAX_TERMS - STEMS])
-        idf = np.concatenate([candidates.idf[:STEMS], candidates.idf[len(candidates.stems) + kept]])
-        return Vocabulary(candidates.stems[:STEMS], first[kept] * STEMS + second[kept], idf)
+    def _network(self, vocabulary: Vocabulary, coded: Sequence[Example]) -> Network:
+        examples = [*coded, *self.weak]
+        texts = [example.document for example in examples] + [example.title for example in examples[::TITLE_STEP]]
+        bags, categories = vocabulary.bags(texts), self._categories(examples)
+        tfidf = bags.matrix(bags.tfidf, len(vocabulary))[: len(examples)]
+        informed = hstack([tfidf, CATEGORY_WEIGHT * categories], format="csr")
+        truth = self.tree.truth([example.keys for example in coded])
+        weights, bias = fit_svms(informed[: len(coded)], truth, self.tree)
+        guesses = sigmoid(SHARPNESS * (informed[len(coded) :] @ weights.toarray() + bias))
+        # Predicting the categories too makes for better word vectors; those outputs are then dropped.
+        targets = np.hstack([np.vstack([truth, guesses]), categories > 0], dtype=np.float32)
+        targets = np.vstack([targets, targets[::TITLE_STEP]])
+        network = fit_network(vocabulary, bags, targets, Settings(), worth=information(tfidf, categories))
+        nodes = slice(len(self.tree))
+        return replace(network, output=network.output[:, nodes].copy(), output_bias=network.output_bias[nodes])
 
     def _categories(self, examples: Sequence[Example]) -> np.ndarray:
         categories = np.zeros((len(examples), len(self.columns)), np.float32)
@@ -108,7 +101,7 @@ class Lessons:
 @shared_option
 def main(shared: Path) -> None:
     lessons = Lessons(read_lines(shared / "subjects/train.jsonl.xz") + read_lines(shared / "subjects/weak.jsonl.xz"))
-    gate = fit_gate(lessons.computing()[::5], sorted_papers(shared))
+    gate = fit_gate(lessons.computing()[::2], sorted_papers(shared))
     trials = hold_out(lessons.learn, lessons.coded)
     fusions = {"svm": None, "nbow": None, "both": Fusion(lessons.tree, BLEND, BLEND_BIAS)}
     calibrated = {method: calibration(trials, lessons.tree, method, fusion) for method, fusion in fusions.items()}

@@ -2,7 +2,7 @@
 
     python -m benchmarks.subjects_nbow [--vectors glove.6B.300d.txt]
 
-The classes are the twelve commonest among papers of `train` whose codes share one second-level area. Vectors are fixed.
+The classes are the twelve commonest among papers of `train` whose codes share one second-level area.
 """
 
 import random
@@ -16,7 +16,6 @@ import numpy as np
 from benchmarks.corpus import read_lines, shared_option
 from ontodoc.subjects.settings import Settings
 from ontodoc.subjects.terms import Document, Vocabulary
-from ontodoc.subjects.training.fitting import MAX_TERMS
 from ontodoc.subjects.training.network import fit_network
 from ontodoc.subjects.vectors import WordVectors, read_vectors, shipped_vectors
 from ontodoc.subjects.words import stems
@@ -41,7 +40,7 @@ def trial(papers: dict[str, list[Document]], settings: Settings, vectors: WordVe
     training = [document for sample in samples for document in sample[:TRAINING]]
     test = [document for sample in samples for document in sample[TRAINING:]]
     start = time.process_time()
-    vocabulary = Vocabulary.learn(training, MAX_TERMS)
+    vocabulary = Vocabulary.learn(training)
     targets = np.eye(CLASSES, dtype=np.float32).repeat(TRAINING, axis=0)
     network = fit_network(vocabulary, vocabulary.bags(training), targets, settings, vectors)
     seconds = time.process_time() - start
@@ -59,13 +58,17 @@ def main(shared: Path, path: Path | None) -> None:
     vectors = read_vectors(path, wanted) if path else shipped_vectors()
     published = {"hidden": 20, "activation": "sigmoid", "epochs": EPOCHS}
     runs = {
-        f"{weighting}, word dropout {dropout}": (published | {"weighting": weighting, "word_dropout": dropout}, vectors)
-        for weighting, dropout in (("importance", 0), ("mean", 0), ("importance", 0.3), ("mean", 0.3), ("tfidf", 0))
+        f"{kind} vectors, {weighting}, dropout {dropout}": (
+            published | {"weighting": weighting, "word_dropout": dropout},
+            used,
+        )
+        for kind, used, dropout in (("fixed", vectors, 0), ("fixed", vectors, 0.3), ("learned", None, 0.3))
+        for weighting in ("importance", "mean")
     } | {"OntoDoc's default network": ({}, None)}
     for name, (options, used) in runs.items():
         results = np.array([trial(papers, Settings(**options, seed=seed), used) for seed in range(SEEDS)])
         accuracy, seconds = results.T
-        print(f"{name:32}{100 * accuracy.mean():.1f} ± {100 * accuracy.std():.1f}%  {seconds.mean():.1f} s")
+        print(f"{name:44}{100 * accuracy.mean():.1f} ± {100 * accuracy.std():.1f}%  {seconds.mean():.1f} s")
 
 
 if __name__ == "__main__":

@@ -72,11 +72,7 @@ def classify(
     while batch := list(islice(texts, BATCH)):
         lines = list(_lines(batch, panel, top, method, explain))
         failed |= any("error" in line for line in lines)
-        shown = (
-            _json(line) if output == "jsonl" else _table(line, record)
-            for line, (_, record) in zip(lines, batch, strict=True)
-        )
-        click.echo("".join(shown), nl=False)
+        click.echo("".join(map(_json, lines) if output == "jsonl" else map(_table, lines, batch)), nl=False)
     if failed:
         raise click.exceptions.Exit(1)
 
@@ -130,17 +126,17 @@ def _json(line: dict[str, Any]) -> str:
     return json.dumps(line) + "\n"
 
 
-def _table(line: dict[str, Any], record: "Record") -> str:
+def _table(line: dict[str, Any], text: Text) -> str:
     from ontodoc.normalize.text import clean
 
+    _, record = text
     if record.error:
         return ""
     rows = []
     for subject in line["subjects"]:
         name = " ".join(filter(None, (subject["code"], subject["label"])))
-        rows.append(
-            f"{subject['score']:.2f}  {name}" + (f": {', '.join(words)}" if (words := subject.get("words")) else "")
-        )
+        reasons = ", ".join(subject.get("words", ()))
+        rows.append(f"{subject['score']:.2f}  {name}" + (reasons and f": {reasons}"))
     return "\n  ".join([clean(f"{line['id']}: {record.title or ''}"), *(rows or ["no subject"])]) + "\n"
 
 

@@ -12,7 +12,7 @@ from ontodoc.subjects.terms import Document
 from ontodoc.subjects.tree import Tree
 
 ANCESTOR_WEIGHT = 0.3
-SHORT = 25  # stems; a title alone gives bolder scores than it deserves, so short texts are calibrated apart
+SHORT = 36  # stems; a title alone gives bolder scores than it deserves, so short texts are calibrated apart
 
 
 def are_short(documents: Sequence[Document]) -> NDArray[np.bool_]:

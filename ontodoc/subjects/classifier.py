@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 from msgspec import Struct
@@ -21,13 +22,14 @@ from ontodoc.subjects.tree import Tree
 from ontodoc.subjects.words import stem, stems, words
 
 SHIPPED = DATA / "ccs1998.model"
-PLAUSIBLE = 0.44  # the best top area's chance, below which a paper gets no subject
+PLAUSIBLE = 0.425  # the best top area's chance, below which a paper gets no subject
 LIKELY = 0.745  # the chance of that area's best sub-area, given the area, at which it is stored instead
-SURE, SURE_IN_DETAIL = 0.85, 0.9  # the chance at which any other node is stored: in the first two levels, and below
+SURE, SURE_IN_DETAIL = 0.85, 0.92  # the chance at which any other node is stored: in the first two levels, and below
 
 
 def text_of(record: Record) -> str:
-    return f"{record.title or ''}. {record.abstract or ''}"
+    """The title counts twice."""
+    return f"{record.title or ''}. " * 2 + (record.abstract or "")
 
 
 class Scorers(Struct):
@@ -39,8 +41,8 @@ class Scorers(Struct):
     with_shipped: bool = False
 
     def of(self, method: Method) -> list[Svm | Network]:
-        asked = {"svm": [self.svm], "nbow": [self.nbow], "both": [self.svm, self.nbow]}[method]
-        return [model for model in asked if model is not None]
+        models: dict[str, Svm | Network | None] = {"svm": self.svm, "nbow": self.nbow}
+        return [model for name, model in models.items() if model is not None and method in (name, "both")]
 
     def scores(self, documents: Sequence[Document], method: Method) -> list[Floats]:
         bags = self.vocabulary.bags(documents)
@@ -67,8 +69,10 @@ class Classifier(Struct):
     def suggest(self, records: Sequence[Record], method: Method = "both") -> list[list[Subject]]:
         """The subjects that are worth storing: none for a paper that the model has no business judging."""
         documents = [stems(text_of(record)) for record in records]
-        reach = [0 if self._is_filed(r) else self._reach(r, d) for r, d in zip(records, documents, strict=True)]
-        return choose(self.tree, self.chances(documents, method), reach)
+        return [
+            [] if self._is_filed(record) else choose(self.tree, chances, self._reach(record, document))
+            for record, document, chances in zip(records, documents, self.chances(documents, method), strict=True)
+        ]
 
     def rank(self, records: Sequence[Record], top: int, method: Method = "both") -> list[list[Subject]]:
         """The best leaves, best first, however unlikely."""
@@ -116,23 +120,18 @@ class Classifier(Struct):
         return 1 / (1 + math.exp(-self.gate.log_odds(document))) if self.gate else 1
 
 
-def choose(tree: Tree, chances: Floats, reach: Sequence[float] | float = 1) -> list[list[Subject]]:
-    """For each paper, the deepest nodes that are sure enough, best first."""
-    papers, tops = np.arange(len(chances)), tree.cut(1)
-    top = (chances * (tree.depths == 1)).argmax(axis=1)
-    candidates = chances * ((tree.depths == 2) & (tops == top[:, None]))
-    second = candidates.argmax(axis=1)
-    chosen = chances >= np.where(tree.depths > 2, SURE_IN_DETAIL, SURE)
-    chosen[papers, top] = True
-    chosen[papers, second] |= candidates[papers, second] >= LIKELY * chances[papers, top]
-    chosen[chances[papers, top] * np.asarray(reach) < PLAUSIBLE] = False
-    subjects = []
-    for row, scores in zip(chosen, chances, strict=True):
-        nodes = row.nonzero()[0].tolist()
-        above = {ancestor for node in nodes for ancestor in tree.paths[node][:-1]}
-        ranked = sorted(((scores.item(node), node) for node in nodes if node not in above), reverse=True)
-        subjects.append([tree.subject(node, score) for score, node in ranked])
-    return subjects
+def choose(tree: Tree, chances: Floats, reach: float = 1) -> list[Subject]:
+    """The deepest nodes that are sure enough for one paper, best first."""
+    nodes = (chances >= PLAUSIBLE * LIKELY).nonzero()[0]
+    chance = dict(sorted(zip(nodes.tolist(), chances[nodes].tolist(), strict=True), key=itemgetter(1), reverse=True))
+    top = next((node for node in chance if len(tree.paths[node]) == 1), None)
+    if top is None or chance[top] * reach < PLAUSIBLE:
+        return []
+    likely = [node for node in chance if tree.paths[node] == [top, node] and chance[node] >= LIKELY * chance[top]]
+    sure = [node for node in chance if chance[node] >= (SURE if len(tree.paths[node]) <= 2 else SURE_IN_DETAIL)]
+    chosen = {top, *likely[:1], *sure}
+    chosen -= {ancestor for node in chosen for ancestor in tree.paths[node][:-1]}
+    return [tree.subject(node, chance[node]) for node in chance if node in chosen]
 
 
 @cache

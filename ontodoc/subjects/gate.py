@@ -8,7 +8,7 @@ from msgspec import Struct
 from ontodoc.subjects.storage import Floats
 from ontodoc.subjects.terms import Document
 
-DAMPING = 4  # stems; a few words settle less than many
+DAMPING = 8  # stems; a few words settle less than many
 
 
 class Gate(Struct, dict=True):

@@ -43,7 +43,7 @@ class Panel(NamedTuple):
     @classmethod
     def of(cls, models: Path | None, scheme: str | None = None) -> Self:
         """All of them, or one scheme's."""
-        own = map(_current, sorted(models.glob("subjects/*.model"))) if models else ()
+        own = map(_current, sorted(models.glob("subjects/*.model"))) if models and models.exists() else ()
         classifiers = {CCS1998: shipped()} | {classifier.scheme: classifier for classifier in own}
         if scheme is None:
             return cls(classifiers)

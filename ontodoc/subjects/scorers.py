@@ -1,7 +1,10 @@
 """The two models, each of which gives every node of a tree a raw score. NumPy is all that they need."""
 
+from itertools import pairwise
+
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from ontodoc.subjects.settings import Activation
 from ontodoc.subjects.storage import Floats, Rows
@@ -30,23 +33,39 @@ def word_weights(bags: Bags, importance: Floats | None) -> Floats:
 
 
 class Svm(Struct):
-    """One linear one-against-the-rest SVM per node, on TF-IDF."""
+    """One linear one-against-the-rest SVM per node, on TF-IDF. Only the weights that matter are kept, term by term."""
 
-    weights: Rows
+    starts: NDArray[np.int32]
+    nodes: NDArray[np.int16]
+    weights: NDArray[np.int8]
+    scales: Floats  # by node
     bias: Floats
 
     def scores(self, bags: Bags) -> Floats:
-        return bags.times(bags.tfidf, self.weights) + self.bias
+        starts = self.starts[bags.terms]
+        lengths = self.starts[bags.terms + 1] - starts
+        shifts = starts - (lengths.cumsum() - lengths)
+        sums = np.empty((bags.size, len(self.bias)), np.float32)
+        done = 0
+        for total, (first, last) in zip(sums, pairwise(bags.starts().tolist()), strict=True):
+            entries = shifts[first:last].repeat(lengths[first:last])
+            entries += np.arange(done, done := done + len(entries))
+            products = bags.tfidf[first:last].repeat(lengths[first:last]) * self.weights.take(entries)
+            total[:] = np.bincount(self.nodes.take(entries), products, len(total))
+        return sums * self.scales + self.bias
 
     def contributions(self, bag: Bags, node: int) -> Floats:
         """What each term of one document adds to a node's score."""
-        result: Floats = bag.tfidf * self.weights.take(bag.terms)[:, node]
+        rows = (slice(*self.starts[term : term + 2]) for term in bag.terms)
+        weights = np.array([self.weights[row][self.nodes[row] == node].sum() for row in rows], np.float32)
+        result: Floats = bag.tfidf * weights * self.scales[node]
         return result
 
 
 class Network(Struct):
     """A neural bag of words: a weighted sum of word vectors, a hidden layer, and a logit per node."""
 
+    rows: NDArray[np.int16]  # of each term's vector, or -1
     importance: Floats | None
     vectors: Rows
     activation: Activation
@@ -56,13 +75,17 @@ class Network(Struct):
     output_bias: Floats
 
     def scores(self, bags: Bags) -> Floats:
-        return self._units(bags) @ self.output + self.output_bias
+        return self._units(bags.renumbered(self.rows)) @ self.output + self.output_bias
 
     def contributions(self, bag: Bags, node: int) -> Floats:
         """Each term's part of the document's vector, times the gradient of the node's score there."""
-        gradient = self.hidden @ (slope(self._units(bag)[0], self.activation) * self.output[:, node])
-        result: Floats = word_weights(bag, self.importance) * (self.vectors.take(bag.terms) @ gradient)
-        return result
+        known = bag.renumbered(self.rows)
+        gradient = self.hidden @ (slope(self._units(known)[0], self.activation) * self.output[:, node])
+        shares = np.zeros_like(bag.tfidf)
+        shares[self.rows[bag.terms] >= 0] = word_weights(known, self.importance) * (
+            self.vectors.take(known.terms) @ gradient
+        )
+        return shares
 
     def _units(self, bags: Bags) -> Floats:
         documents = bags.times(word_weights(bags, self.importance), self.vectors)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from ontodoc.subjects.storage import Floats, Indexes, Rows
 
@@ -16,8 +17,7 @@ if TYPE_CHECKING:
 
 Document = list[str]  # stems, in the text's order
 
-PAIR_WEIGHT = 0.6
-PAIR_HANDICAP = 7  # a pair earns its place in the vocabulary if it is this much more common than a stem that does
+MAX_TERMS = 250_000
 
 
 class Bags(NamedTuple):
@@ -33,6 +33,17 @@ class Bags(NamedTuple):
         """For each entry, the sum of its document's weights."""
         sums = np.bincount(self.documents, weights, self.size).astype(np.float32)
         return np.maximum(sums, 1e-30)[self.documents]
+
+    def normalised(self) -> Self:
+        return self._replace(tfidf=self.tfidf / np.sqrt(self.totals(self.tfidf * self.tfidf)))
+
+    def renumbered(self, numbers: NDArray[np.int16]) -> "Bags":
+        """The same documents in a smaller vocabulary, in which a term has a new number or -1."""
+        terms = numbers[self.terms]
+        kept = (terms >= 0).nonzero()[0]
+        return Bags(
+            self.size, self.documents[kept], terms[kept].astype(int), self.counts[kept], self.tfidf[kept]
+        ).normalised()
 
     def starts(self) -> Indexes:
         return self.documents.searchsorted(np.arange(self.size + 1))
@@ -59,18 +70,20 @@ class Vocabulary(Struct, dict=True):
     idf: Floats
 
     @classmethod
-    def learn(cls, documents: Sequence[Document], size: int) -> Self:
-        """The `size` most widespread terms."""
+    def learn(
+        cls,
+        documents: Sequence[Document],
+    ) -> Self:
+        """Every stem, and every pair that two documents have, up to a limit."""
         frequency: Counter[tuple[str, ...]] = Counter()
         for document in documents:
-            frequency.update({*zip(document), *pairwise(document)})
+            frequency.update(dict.fromkeys([*zip(document), *pairwise(document)]).keys())
         candidates = (term for term, count in frequency.items() if count >= len(term))
-        kept = sorted(candidates, key=lambda term: (-frequency[term] / PAIR_HANDICAP ** len(term), term))[:size]
+        kept = sorted(candidates, key=lambda term: (-frequency[term], len(term)))[:MAX_TERMS]
         numbers = {term[0]: number for number, term in enumerate(term for term in kept if len(term) == 1)}
         pairs = sorted((numbers[term[0]] * len(numbers) + numbers[term[1]], term) for term in kept if len(term) == 2)
         terms = [*zip(numbers), *(term for _, term in pairs)]
-        idf = np.log((len(documents) + 1) / np.array([frequency[term] for term in terms]))
-        idf[len(numbers) :] *= PAIR_WEIGHT
+        idf = 1 + np.log((len(documents) + 1) / np.array([frequency[term] + 1 for term in terms]))
         return cls(list(numbers), np.array([key for key, _ in pairs], np.int64), idf.astype(np.float32))
 
     def __len__(self) -> int:
@@ -94,9 +107,7 @@ class Vocabulary(Struct, dict=True):
         entries, counts = np.unique(entries, return_counts=True)
         rows, terms = np.divmod(entries, len(self))
         frequencies = counts.astype(np.float32)
-        bags = Bags(len(documents), rows, terms, frequencies, (1 + np.log(frequencies)) * self.idf[terms])
-        bags.tfidf[:] /= np.sqrt(bags.totals(bags.tfidf**2))
-        return bags
+        return Bags(len(documents), rows, terms, frequencies, (1 + np.log(frequencies)) * self.idf[terms]).normalised()
 
     def _pairs_in(self, stems: Indexes, owners: Indexes) -> tuple[Indexes, Indexes]:
         """Where known pairs start, and their numbers as terms."""

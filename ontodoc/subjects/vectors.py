@@ -110,4 +110,4 @@ def _binary_entries(stream: IO[bytes], count: int, dimensions: int) -> Iterator[
         numbers = stream.read(4 * dimensions)
         if len(numbers) < 4 * dimensions:
             raise ValueError(f"it ends after {number:,} of its {count:,} words")
-        yield bytes(word), partial(np.frombuffer, numbers, "<f4")
+        yield bytes(word), partial(np.frombuffer, numbers, np.float32)  # type: ignore[misc]

@@ -13,7 +13,7 @@ from ontodoc.subjects.schemes import CCS1998
 from ontodoc.subjects.settings import Settings
 from ontodoc.subjects.skos import Scheme
 from ontodoc.subjects.terms import Vocabulary
-from ontodoc.subjects.training.fitting import MAX_TERMS, Example, calibration, descriptions, fit_svm, hold_out
+from ontodoc.subjects.training.fitting import Example, calibration, descriptions, fit_svm, hold_out
 from ontodoc.subjects.training.network import fit_network
 from ontodoc.subjects.tree import Concepts, Tree, lineage
 from ontodoc.subjects.vectors import WordVectors, read_vectors
@@ -60,7 +60,7 @@ class Course:
 
     def learn(self, examples: Sequence[Example]) -> Scorers:
         described = [*examples, *self._descriptions]
-        vocabulary = Vocabulary.learn([example.document for example in described], MAX_TERMS)
+        vocabulary = Vocabulary.learn([example.document for example in described])
         scorers = Scorers(vocabulary, with_shipped=self.scheme.name == CCS1998)
         if self.settings.method != "svm":
             bags = vocabulary.bags([example.document for example in examples])

@@ -47,7 +47,7 @@ def cross_validate(course: Course, count: int) -> Evaluation:
     trials = [Trial.of(course.learn(training), unseen) for training, unseen in folds(course.examples, count)]
     chances = np.vstack([_chances(trial, [other for other in trials if other is not trial], tree) for trial in trials])
     truth = tree.truth([example.keys for trial in trials for example in trial.examples])
-    stored = tree.truth([[subject.iri or subject.code or "" for subject in row] for row in choose(tree, chances)])
+    stored = tree.truth([[subject.iri or subject.code or "" for subject in choose(tree, row)] for row in chances])
     levels = [level_score(tree, depth, chances, stored, truth) for depth in np.unique(tree.depths[truth.any(axis=0)])]
     areas = [
         Score(tree.keys[node], tree.labels[node], *_agreement(stored[:, [node]], truth[:, [node]]))

@@ -11,14 +11,13 @@ from ontodoc.subjects.calibration import Calibration, Fusion, are_short
 from ontodoc.subjects.classifier import Scorers, text_of
 from ontodoc.subjects.scorers import Svm
 from ontodoc.subjects.settings import Method
-from ontodoc.subjects.storage import Floats, Rows
+from ontodoc.subjects.storage import Floats
 from ontodoc.subjects.terms import Document, Vocabulary
 from ontodoc.subjects.training.calibrating import calibrate, fuse
-from ontodoc.subjects.training.svm import fit_svms
+from ontodoc.subjects.training.svm import fit_svms, packed
 from ontodoc.subjects.tree import Concepts, Tree
 from ontodoc.subjects.words import stems
 
-MAX_TERMS = 26_000
 FOLDS = 5
 ENOUGH = 2000  # unseen papers to calibrate on
 
@@ -32,7 +31,7 @@ class Example(NamedTuple):
 
     @classmethod
     def of(cls, record: Record, keys: Sequence[str]) -> Self:
-        return cls(stems(text_of(record)), stems(record.title or ""), keys)
+        return cls(stems(text_of(record)), stems(record.title or "") * 2, keys)
 
 
 Learner = Callable[[Sequence[Example]], Scorers]
@@ -50,8 +49,7 @@ def descriptions(concepts: Concepts, tree: Tree) -> list[Example]:
 def fit_svm(vocabulary: Vocabulary, examples: Sequence[Example], tree: Tree) -> Svm:
     bags = vocabulary.bags([example.document for example in examples])
     truth = tree.truth([example.keys for example in examples])
-    weights, bias = fit_svms(bags.matrix(bags.tfidf, len(vocabulary)), truth, tree)
-    return Svm(Rows.of(weights), bias)
+    return packed(*fit_svms(bags.matrix(bags.tfidf, len(vocabulary)), truth, tree))
 
 
 def folds(examples: Sequence[Example], count: int) -> list[tuple[list[Example], list[Example]]]:

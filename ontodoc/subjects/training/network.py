@@ -7,10 +7,12 @@ from sklearn.utils.extmath import randomized_svd
 
 from ontodoc.subjects.scorers import Network, activate, sigmoid, slope, word_weights
 from ontodoc.subjects.settings import Settings, Weighting
-from ontodoc.subjects.storage import Floats, Rows
+from ontodoc.subjects.storage import Floats, Indexes, Rows
 from ontodoc.subjects.terms import Bags, Vocabulary
 from ontodoc.subjects.vectors import WordVectors, shipped_vectors
 
+MAX_VECTORS = 24_000
+PAIR_WORTH = 0.25  # much of what a pair says, its stems say too
 LATENT, STATIC = 96, 64  # dimensions of the default vectors: from the corpus, and from the shipped vectors
 STATIC_SHARE = 0.7
 BATCH = 256
@@ -22,43 +24,58 @@ DECAY = 0.02
 UNIT_DROPOUT = 0.2
 
 
-def importance(bags: Bags, vocabulary: Vocabulary, weighting: Weighting) -> Floats | None:
+def importance(bags: Bags, is_word: Floats, weighting: Weighting) -> Floats | None:
     """I(w): the mean over documents of tf·idf, with tf the word's share of its document and idf -log10(df/|D|)."""
-    if weighting == "tfidf":
-        return None
-    is_word = (np.arange(len(vocabulary)) < len(vocabulary.stems)).astype(np.float32)
-    if weighting == "mean":
-        return is_word
+    if weighting != "importance":
+        return is_word if weighting == "mean" else None
     shares = word_weights(bags, is_word)
-    idf = -np.log10(np.bincount(bags.terms, minlength=len(vocabulary)).clip(min=1) / bags.size)
-    result: Floats = (np.bincount(bags.terms, shares, len(vocabulary)) * idf / bags.size).astype(np.float32)
+    idf = -np.log10(np.bincount(bags.terms, minlength=len(is_word)).clip(min=1) / bags.size)
+    result: Floats = (np.bincount(bags.terms, shares, len(is_word)) * idf / bags.size).astype(np.float32)
     return result
 
 
-def term_vectors(vocabulary: Vocabulary, vectors: WordVectors) -> Floats:
+def _term_vectors(vocabulary: Vocabulary, terms: Indexes, vectors: WordVectors) -> Floats:
     """A pair gets the mean of its two stems' vectors."""
-    matrix = vectors.matrix(vocabulary.stems)
-    first, second = np.divmod(vocabulary.pairs, len(vocabulary.stems))
-    return np.vstack([matrix, (matrix[first] + matrix[second]) / 2])
+    parts = list(map(vocabulary.stems_of, terms))
+    return (vectors.matrix([stems[0] for stems in parts]) + vectors.matrix([stems[-1] for stems in parts])) / 2
+
+
+def _worthiest(vocabulary: Vocabulary, worth: Floats) -> Indexes:
+    is_pair = np.arange(len(vocabulary)) >= len(vocabulary.stems)
+    return np.sort(np.argsort(-worth * np.where(is_pair, PAIR_WORTH, 1), kind="stable")[:MAX_VECTORS])
 
 
 def fit_network(
-    vocabulary: Vocabulary, bags: Bags, targets: Floats, settings: Settings, vectors: WordVectors | None = None
+    vocabulary: Vocabulary,
+    bags: Bags,
+    targets: Floats,
+    settings: Settings,
+    vectors: WordVectors | None = None,
+    worth: Floats | None = None,
 ) -> Network:
-    """Targets may be soft. The user's vectors stay as they are; the default ones go on learning."""
-    weights = importance(bags, vocabulary, settings.weighting)
-    inputs = bags.matrix(word_weights(bags, weights), len(vocabulary))
+    """Targets may be soft. The user's vectors stay as they are; the default ones go on learning.
+
+    Only the terms of most `worth` get a vector: by default, the commonest.
+    """
+    terms = _worthiest(vocabulary, np.exp(-vocabulary.idf) if worth is None else worth)
+    rows = np.full(len(vocabulary), -1, np.int16)
+    rows[terms] = range(len(terms))
+    bags = bags.renumbered(rows)
+    weights = importance(bags, (terms < len(vocabulary.stems)).astype(np.float32), settings.weighting)
+    inputs = bags.matrix(word_weights(bags, weights), len(terms))
     if vectors:
-        start = _standardised(term_vectors(vocabulary, vectors), inputs)
+        start = _standardised(_term_vectors(vocabulary, terms, vectors), inputs)
     else:
-        latent = randomized_svd(bags.matrix(bags.tfidf, len(vocabulary)), LATENT, n_iter=2, random_state=0)[2].T
-        static = normalize(term_vectors(vocabulary, shipped_vectors())[:, :STATIC])
+        latent = randomized_svd(bags.matrix(bags.tfidf, len(terms)), LATENT, n_iter=2, random_state=0)[2].T
+        static = normalize(_term_vectors(vocabulary, terms, shipped_vectors())[:, :STATIC])
         start = np.hstack([_standardised(latent, inputs), STATIC_SHARE * _standardised(static, inputs)])
     descent = Descent(start, inputs, targets, settings, tune_vectors=vectors is None)
     descent.run()
     hidden, hidden_bias, output, output_bias = descent.layers
     hidden_bias = hidden_bias - descent.centre @ hidden
-    return Network(weights, Rows.of(descent.vectors), settings.activation, hidden, hidden_bias, output, output_bias)
+    return Network(
+        rows, weights, Rows.of(descent.vectors), settings.activation, hidden, hidden_bias, output, output_bias
+    )
 
 
 def _standardised(vectors: Floats, inputs: csr_matrix) -> Floats:
@@ -104,7 +121,7 @@ class Descent:
             self._update(gradients, RATE * remaining * (1 - 0.99 ** (step + 1)) ** 0.5)
 
     def _kept(self, shape: tuple[int, ...], dropout: float) -> Floats:
-        return (self.random.random(shape, np.float32) >= dropout) / np.float32(1 - dropout)
+        return np.divide(self.random.random(shape, np.float32) >= dropout, 1 - dropout, dtype=np.float32)
 
     def _dropped(self, batch: csr_matrix) -> csr_matrix:
         batch.data *= self._kept(batch.data.shape, self.settings.word_dropout)

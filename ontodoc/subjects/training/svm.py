@@ -1,31 +1,47 @@
 """Fitting one SVM per node."""
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 from sklearn.svm import LinearSVC
 
+from ontodoc.subjects.scorers import Svm
 from ontodoc.subjects.storage import Floats
 from ontodoc.subjects.tree import Tree, Truth
 
-COST = 0.3
+COST = 0.5
+NEGLIGIBLE = 0.005
+MAX_WEIGHTS = 2_000_000
 UNSPECIFIED = 0.01  # the weight of a paper filed under "H.3" as evidence against H.3.3
 NEVER = 2.0  # the margin of a node that all papers have, or none
 
 
-def fit_svms(features: csr_matrix, truth: Truth, tree: Tree) -> tuple[Floats, Floats]:
+def fit_svms(features: csr_matrix, truth: Truth, tree: Tree) -> tuple[csr_matrix, Floats]:
     """Weights (features by nodes) and biases. A paper with many subjects counts for less than one with few."""
     features = features.astype(np.float64)
-    weights = np.zeros((features.shape[1], len(tree)), np.float32)
+    weights = [csr_matrix((1, features.shape[1]), dtype=np.float32)] * len(tree)
     bias = np.where(truth.all(axis=0), NEVER, -NEVER).astype(np.float32)
     counts = truth.sum(axis=1) / tree.depths.max()
     paper_weights = 1 / np.sqrt(counts.clip(min=1))
     stops = _stops(truth, tree)
     for node in np.flatnonzero(truth.any(axis=0) & ~truth.all(axis=0)):
         vague = stops[:, tree.paths[node][:-1]].any(axis=1)
-        svm = LinearSVC(C=COST, tol=0.1, dual=True, random_state=0)
+        svm = LinearSVC(C=COST, tol=0.3, dual=True, random_state=0)
         svm.fit(features, truth[:, node], sample_weight=paper_weights * np.where(vague, UNSPECIFIED, 1))
-        weights[:, node], bias[node] = svm.coef_[0], svm.intercept_[0]
-    return weights, bias
+        weights[node] = csr_matrix(svm.coef_ * (np.abs(svm.coef_) > NEGLIGIBLE), dtype=np.float32)
+        bias[node] = svm.intercept_[0]
+    return vstack(weights).T.tocsr(), bias
+
+
+def packed(weights: csr_matrix, bias: Floats) -> Svm:
+    """The largest weights, in a byte each."""
+    weights = weights.copy()
+    sizes = np.abs(weights.data)
+    if len(sizes) > MAX_WEIGHTS:
+        weights.data[sizes < np.partition(sizes, -MAX_WEIGHTS)[-MAX_WEIGHTS]] = 0
+        weights.eliminate_zeros()
+    scales = abs(weights).max(axis=0).toarray()[0] / 127
+    values = np.rint(weights.data / scales[weights.indices]).astype(np.int8)
+    return Svm(weights.indptr.astype(np.int32), weights.indices.astype(np.int16), values, scales, bias)
 
 
 def _stops(truth: Truth, tree: Tree) -> Truth:
