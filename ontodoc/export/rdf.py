@@ -10,8 +10,9 @@ from typing import Any, BinaryIO
 
 from pyoxigraph import RdfFormat, parse, serialize
 
+from ontodoc.errors import InputError
 from ontodoc.export import jsonld
-from ontodoc.graph.contents import chunks, descriptions, lines
+from ontodoc.graph.contents import chunks, descriptions, statements
 from ontodoc.graph.inference import above, with_entailments
 from ontodoc.graph.ontology import ontology_lines
 from ontodoc.graph.results import RDF_FORMATS
@@ -23,6 +24,7 @@ from ontodoc.record import Paper
 _CHUNK = 1 << 20
 _SHIPPED_NODE = re.compile(rf" (<(?:{'|'.join(map(re.escape, SHIPPED))})[^>]*>) \.\n")
 _DECLARATION = re.compile(rb'@prefix \w+: <[^>]*>|xmlns:\w+="[^"]*"')
+_UNNAMED_PROPERTY = re.compile(rb'<oxprefix: xmlns:oxprefix="([^"]*)"')  # its IRI does not end in an XML name
 _LINKED_IRI = re.compile(r"<([^>\s]*)> \.$", re.MULTILINE)
 _INDIVIDUAL = re.compile(rf"^(<[^>]*> {re.escape(A)}) <{re.escape(OD)}\w+> \.\n", re.MULTILINE)
 
@@ -30,7 +32,7 @@ _INDIVIDUAL = re.compile(rf"^(<[^>]*> {re.escape(A)}) <{re.escape(OD)}\w+> \.\n"
 def contents(ledger: Ledger, papers: Iterable[Paper], *, whole: bool, inferred: bool, ontology: bool) -> Iterator[str]:
     """N-Triples texts. A selection brings the statements about what it names; the whole library brings them all."""
     texts = descriptions(papers, ledger.base)
-    texts = chain(texts, lines(ledger.statements())) if whole else _with_statements(texts, ledger)
+    texts = chain(texts, statements(ledger)) if whole else _with_statements(texts, ledger)
     texts = chunks(texts, _CHUNK // 64)
     texts = chain(["".join(ontology_lines())], texts) if ontology else _with_individuals(texts)
     return with_entailments(texts) if inferred else texts
@@ -47,12 +49,15 @@ def write(texts: Iterable[str], name: str, out: BinaryIO) -> None:
     if name == "jsonld":
         jsonld.write(quads, out)
     else:
-        serialize(quads, _SteadyHeader(out), RDF_FORMATS[name], prefixes=PREFIXES)
+        serialize(quads, _Checked(out), RDF_FORMATS[name], prefixes=PREFIXES)
         out.write(b"\n")
 
 
-class _SteadyHeader(io.BytesIO):
-    """Oxigraph declares prefixes in an order that differs from run to run, and an export should not."""
+class _Checked(io.BytesIO):
+    """Oxigraph declares prefixes in an order that differs from run to run, and an export should not.
+
+    It also writes ill-formed XML where it should refuse.
+    """
 
     def __init__(self, out: BinaryIO) -> None:
         super().__init__()
@@ -62,6 +67,8 @@ class _SteadyHeader(io.BytesIO):
         if self._is_first:
             self._is_first, declarations = False, iter(sorted(_DECLARATION.findall(data)[: len(PREFIXES)]))
             data = _DECLARATION.sub(lambda _: next(declarations), data, len(PREFIXES))
+        if unnamed := _UNNAMED_PROPERTY.search(data):
+            raise InputError(f"RDF/XML cannot hold the property <{unnamed[1].decode()}>: export Turtle instead")
         self._out.write(data)
         return len(data)
 
@@ -75,10 +82,10 @@ def _with_statements(texts: Iterable[str], ledger: Ledger) -> Iterator[str]:
     for text in texts:
         yield text
         named = {line[1 : line.index(">")] for line in text.split("\n") if line} | set(_LINKED_IRI.findall(text))
-        while statements := "".join(lines(ledger.statements(iri for iri in named if hash(iri) not in seen))):
+        while found := "".join(statements(ledger, (iri for iri in named if hash(iri) not in seen))):
             seen.update(map(hash, named))
-            named = {iri for iri in _LINKED_IRI.findall(statements) if "/.well-known/genid/" in iri}
-            yield statements
+            named = {iri for iri in _LINKED_IRI.findall(found) if "/.well-known/genid/" in iri}
+            yield found
 
 
 def _with_individuals(texts: Iterable[str]) -> Iterator[str]:

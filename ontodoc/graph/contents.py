@@ -1,8 +1,10 @@
 """Everything that a graph holds, as a stream of N-Triples text made from the ledger."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from ontodoc.graph.triples import Description
+from ontodoc.ledger import Ledger
 from ontodoc.record import Paper
 
 
@@ -29,5 +31,11 @@ def chunks(texts: Iterable[str], size: int) -> Iterator[str]:
         yield "".join(held)
 
 
-def lines(statements: Iterable[str]) -> Iterator[str]:
-    return (f"{statement}\n" for statement in statements)
+def statements(ledger: Ledger, subjects: Iterable[str] | None = None) -> Iterator[str]:
+    """The lines that are no paper's record. Those about a draft or a removed paper stay out with it."""
+    for subject, lines in groupby(ledger.statements(subjects), lambda line: line[1 : line.index(">")]):
+        number = ledger.by_iri(subject)
+        if number is None or ledger.value(
+            "SELECT state = 'live' OR iri != ? FROM papers WHERE number = ?", subject, number
+        ):
+            yield from (f"{line}\n" for line in lines)

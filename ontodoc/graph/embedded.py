@@ -97,15 +97,17 @@ def _sequence(generation: Path) -> int:
 
 
 def _next(folder: Path, ledger: Ledger, last: Generation | None, progress: Progress | None) -> Generation:
-    draft = folder / "draft"
-    shutil.rmtree(draft, ignore_errors=True)
+    for abandoned in folder.glob("draft*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    stamp = time.time_ns()
+    draft = folder / f"draft{stamp}"  # a new name, since a store that failed may still be open in this process
     try:
         _write(draft, ledger, last, progress)
     except OSError as error:
         shutil.rmtree(draft, ignore_errors=True)
         raise LibraryError(f"cannot write the graph in {folder}: {error}") from error
     (draft / _HELD).touch()
-    return open_generation(draft.rename(folder / f"{graph_version(ledger)}-{ledger.sequence}-{time.time_ns()}"))
+    return open_generation(draft.rename(folder / f"{graph_version(ledger)}-{ledger.sequence}-{stamp}"))
 
 
 def _write(draft: Path, ledger: Ledger, last: Generation | None, progress: Progress | None) -> None:

@@ -8,6 +8,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontodoc.errors import InputError, NotFoundError
 from ontodoc.graph.results import IRI
+from ontodoc.graph.sparql import NO_LIMIT
 from ontodoc.graph.store import Store, select
 from ontodoc.graph.stored import Parameter, StoredQuery
 from ontodoc.graph.terms import literal, resource
@@ -93,7 +94,7 @@ class Binder:
 
 def _number(parameter: Parameter, text: str) -> str:
     if parameter.name == "limit" and text.lower() == "all":
-        return str(2**31 - 1)
+        return NO_LIMIT
     if not re.fullmatch(r"\d{1,15}" if parameter.type == "integer" else r"-?\d{0,15}\.?\d{1,15}", text, re.ASCII):
         kind = "a whole number" if parameter.type == "integer" else "a number"
         raise InputError(f"the parameter '{parameter.name}' must be {kind}, not '{text}'")

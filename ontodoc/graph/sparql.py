@@ -1,7 +1,7 @@
 """The text of a query: its prefixes, its parameters, and what it must not do."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 import pyoxigraph
@@ -11,19 +11,24 @@ from ontodoc.graph.vocabulary import DCTERMS, PREFIXES
 
 MAX_LENGTH = 100_000  # characters
 MAX_DEPTH = 64  # of brackets
+MAX_OPERATORS = 2_000  # Oxigraph recurses on each, and a far longer chain overflows its stack
+NO_LIMIT = ""  # as the term after LIMIT, takes the clause out
 
 _PREFIXES = PREFIXES | {"dct": DCTERMS}
+# Open strings match too, and prefixes are bounded, so that no text takes quadratic time.
 _TOKEN = re.compile(
     r"""\#[^\n\r]*
-    | \"\"\"(?:\\.|[^\\])*?\"\"\" | '''(?:\\.|[^\\])*?''' | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
+    | (?:\"{3}(?:\\.|[^\\])*?(?:\"{3}|\\?\Z)) | (?:'{3}(?:\\.|[^\\])*?(?:'{3}|\\?\Z))
+    | "(?:\\.|[^"\\\n])*"? | '(?:\\.|[^'\\\n])*'?
     | <[^<>"{}|^`\\\s]*>
     | [?$]\w+
-    | (?:[^\W\d][\w.-]*)?:(?:[\w.:%-]|\\.)* | \w+
+    | (?:[^\W\d][\w.-]{0,63})?:(?:[\w.:%-]|\\.)* | \w+
     | \S""",
     re.VERBOSE | re.DOTALL,
 )
 _TWO_DOTS = re.compile(r":[\w-]+\.[\w-]+\.\w")
 _DOTTED_NAME = re.compile(r"([\w.-]*):([\w-]+(?:\.[\w-]+){2,})(\.?)")
+_OPERATORS = {*"+-*/|&!{.;,", "BIND", "FILTER", "VALUES"}
 _CLAUSES = {"SELECT", "WHERE", "BY", "HAVING", "LIMIT", "OFFSET", "{", "}"}
 _POSITION = re.compile(r"error at (\d+):(\d+)")
 
@@ -31,40 +36,50 @@ _POSITION = re.compile(r"error at (\d+):(\d+)")
 def bind(text: str, terms: Mapping[str, str]) -> str:
     """The query with these variables replaced by terms. Terms come serialised, so no value can become syntax."""
     pieces: list[str] = []
-    end, clause, previous = 0, "", ["", ""]
-    braces, brackets, unused = 0, 0, set(terms)
-    for token in _TOKEN.finditer(text):
-        word = token[0].upper()
-        clause = word if word in _CLAUSES and not (brackets and clause == "SELECT") else clause
-        braces += (word == "{") - (word == "}")
-        brackets = 0 if word == "SELECT" else brackets + (word == "(") - (word == ")")
-        if word[0] in "?$" and (name := token[0][1:]) in terms:
-            unused.discard(name)
-            term = terms[name]
-            if previous == ["BOUND", "("]:
-                raise InputError(f"BOUND({token[0]}) is always true of a parameter: take it out of the query")
-            if clause == "SELECT" and not brackets:
-                term = f"({term} AS ?{name}{'_' * braces})"
-            elif clause == "BY" and not brackets:
-                term = f"STR({term})"  # a bare number would be a column to Virtuoso
-            pieces += text[end : token.start()], f" {term} "
-            end = token.end()
-        previous = [previous[1], word]
+    end, unused = 0, set(terms)
+    for token, clause, depth in _variables(text):
+        if (term := terms.get(name := token[0][1:])) is None:
+            continue
+        unused.discard(name)
+        before = text[end : token.start()]
+        if re.search(r"(?i)\bBOUND\s*\(\s*$", before[-20:]):
+            raise InputError(f"BOUND({token[0]}) is always true of a parameter: take it out of the query")
+        if term == NO_LIMIT:
+            before = re.sub(r"(?i)LIMIT\s*$", "", before)
+        elif clause == "SELECT":
+            term = f"({term} AS ?{name}{'_' * depth})"
+        elif clause == "BY":
+            term = f"STR({term})"  # a bare number would be a column to Virtuoso
+        pieces += before, f" {term} "
+        end = token.end()
     if unused:
         raise InputError(f"the query has no variable ?{min(unused)}")
     return "".join(pieces) + text[end:]
 
 
+def _variables(text: str) -> Iterator[tuple[re.Match[str], str | None, int]]:
+    """Each variable, with the clause in which it stands bare (None inside an expression) and its depth in braces."""
+    clause, braces, brackets = "", 0, 0
+    for token in _TOKEN.finditer(text):
+        word = token[0].upper()
+        if word in _CLAUSES and not (brackets and clause == "SELECT"):
+            clause = word
+        braces += (word == "{") - (word == "}")
+        brackets = 0 if word == "SELECT" else brackets + (word == "(") - (word == ")")
+        if word[0] in "?$":
+            yield token, None if brackets else clause, braces
+
+
 def with_prefixes(text: str) -> str:
     """On the first line, so that errors keep their line numbers. The query's own declarations come later and win."""
-    used = {name[:-1] for name in re.findall(r"[a-z]+:", text)}
+    used = {name[:-1] for name in re.findall(r"[a-z]{1,8}:", text)}
     text = "".join(f"PREFIX {prefix}: <{iri}> " for prefix, iri in _PREFIXES.items() if prefix in used) + text
     return _with_dotted_names_spelt_out(text) if _TWO_DOTS.search(text) else text
 
 
 def _with_dotted_names_spelt_out(text: str) -> str:
     """Oxigraph's parser takes only one dot in a local name, and most areas have two: area:H.3.3."""
-    namespaces = dict(re.findall(r"(?i)PREFIX\s*([\w.-]*):\s*<([^<>\s]*)>", text))
+    namespaces = dict(re.findall(r"(?i)PREFIX\s*([\w.-]{0,64}):\s*<([^<>\s]*)>", text))
 
     def spelt_out(token: re.Match[str]) -> str:
         name = _DOTTED_NAME.fullmatch(token[0])
@@ -76,8 +91,10 @@ def _with_dotted_names_spelt_out(text: str) -> str:
 def check_size(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the query is longer than {MAX_LENGTH:,} characters")
-    depth = 0
-    for token in _TOKEN.findall(text):
+    depth, tokens = 0, _TOKEN.findall(text)
+    if sum(token.upper() in _OPERATORS for token in tokens) > MAX_OPERATORS:
+        raise InputError(f"the query has more than {MAX_OPERATORS:,} operators and patterns: list values in VALUES")
+    for token in tokens:
         depth += (token in "({[") - (token in ")}]")
         if depth > MAX_DEPTH:
             raise InputError(f"the query nests brackets more than {MAX_DEPTH} deep")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import TypeVar
 
-from ontodoc.graph.contents import chunks, descriptions, lines
+from ontodoc.graph.contents import chunks, descriptions, statements
 from ontodoc.graph.ontology import ONTOLOGY, ontology_lines, ontology_version
 from ontodoc.graph.store import Store, select
 from ontodoc.graph.terms import digest
@@ -37,7 +37,7 @@ def can_catch_up(ledger: Ledger, since: int) -> bool:
 def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None:
     """Load an empty store."""
     papers = progress(ledger.papers(), ledger.count()) if progress else ledger.papers()
-    pieces = chunks(chain(_ontology(), descriptions(papers, ledger.base), lines(ledger.statements())), _CHUNK)
+    pieces = chunks(chain(_ontology(), descriptions(papers, ledger.base), statements(ledger)), _CHUNK)
     with ThreadPoolExecutor(1) as loader:  # the next piece is written while the last one loads
         loading = loader.submit(store.add, next(pieces))
         for piece in pieces:
@@ -115,7 +115,7 @@ class _Update:
         for batch in _batches([node for node in nodes if node.startswith(self._containers)]):
             for link in (A, LABEL, f"<{DCTERMS}isPartOf>"):
                 self._store.delete(f"?node {link} ?value", f"{_values('?node', batch)} ?node {link} ?value")
-        if text := "".join([*texts, *lines(self._ledger.statements(node[1:-1] for node in nodes))]):
+        if text := "".join([*texts, *statements(self._ledger, (node[1:-1] for node in nodes))]):
             self._store.add(text)
 
 

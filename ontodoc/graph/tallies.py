@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from ontodoc.graph.inference import above
-from ontodoc.graph.sparql import with_prefixes
+from ontodoc.graph.sparql import NO_LIMIT, with_prefixes
 from ontodoc.graph.store import Store, select
 from ontodoc.graph.vocabulary import AREA, OD
 
@@ -33,7 +33,7 @@ def ready_query(tallies: Mapping[str, Tally], name: str, terms: Mapping[str, str
         return None
     if name == "area-growth":
         return f"SELECT ?year ?papers {{ VALUES (?year ?papers) {{ {_rows(tally.years.items())} }} }} ORDER BY ?year"
-    if name == "area-experts" and (limit := int(terms["limit"])) <= TOP:
+    if name == "area-experts" and terms["limit"] != NO_LIMIT and (limit := int(terms["limit"])) <= TOP:
         values = f"VALUES (?person ?papers) {{ {_rows(list(tally.experts.items())[:limit])} }}"
         return f"SELECT ?name ?papers ?person {{ {values} ?person foaf:name ?name }} ORDER BY DESC(?papers) ?name"
     return None

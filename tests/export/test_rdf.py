@@ -10,6 +10,7 @@ from pyoxigraph import RdfFormat, parse
 from rdflib import DCTERMS, FOAF, RDF
 
 from ontodoc import Library
+from ontodoc.errors import InputError
 from ontodoc.export import FORMATS, rdf
 from ontodoc.graph.terms import printable
 from ontodoc.graph.triples import Description
@@ -120,6 +121,11 @@ def test_a_query_selects_papers(full):
     assert [str(graph.value(paper, DCTERMS.title)) for paper in graph[: RDF.type : od.Document]] == [PLANNING.title]
     assert (area["I.2"], od.isSubAreaOf, area["I"]) in graph
     assert (rdflib.URIRef("urn:x:owl"), None, None) not in graph
+
+
+def test_a_property_that_rdf_xml_cannot_name_is_refused():
+    with pytest.raises(InputError, match="export Turtle instead"):
+        rdf.write(['<urn:x:a> <https://example.org/123> "v" .\n'], "rdfxml", io.BytesIO())
 
 
 @given(st.text(min_size=1), st.text(), st.sampled_from(["turtle", "rdfxml", "ntriples", "jsonld"]))

@@ -51,6 +51,7 @@ def test_shared_nodes_go_with_their_last_paper(stored):
 def test_drafts_stay_out(stored):
     empty = triples(stored)
     stored.add(RANKING, draft=True)
+    state(stored, [f'<{stored.show(RANKING.title).iri}> <urn:x:note> "not yet" .'])
     assert triples(stored) == empty
     with pytest.raises(NotFoundError):
         stored.query("paper-authors", paper=RANKING.title)
