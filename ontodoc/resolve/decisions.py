@@ -38,7 +38,6 @@ def merge_papers(ledger: Ledger, numbers: list[int]) -> Decision:
     decision = _note(ledger, f"merged {losers} into {found[0].id} ({found[0].record.title})", _Memento(claims=keys))
     papers.tie(ledger, list(combinations(keys, 2)), "same", decision.number)
     papers.regroup(ledger, keys, survivor=numbers[0])
-    papers.link_versions(ledger, keys)
     return decision
 
 

@@ -28,7 +28,9 @@ def place(ledger: Ledger, claims: list[Claim], state: State) -> None:
         if claim.key not in involved:
             ledger.put_claim(pending.pop(claim.key), ledger.create_paper(claim.key, state))
         elif claim.key in pending:
-            _arrange(ledger, Component(ledger, [claim.key], pending, state).groups(), pending)
+            groups = Component(ledger, [claim.key], pending, state).groups()
+            _arrange(ledger, groups, pending)
+            involved.update(node.key for nodes in groups for node in nodes)
     batch.index()
     link_versions(ledger, involved)
 
@@ -77,8 +79,10 @@ def regroup(ledger: Ledger, keys: Iterable[str], survivor: int | None = None) ->
     while remaining:
         groups = Component(ledger, [remaining.popitem()[0]], {}).groups()
         _arrange(ledger, groups, {}, survivor)
-        for node in (node for nodes in groups for node in nodes):
-            remaining.pop(node.key, None)
+        arranged = [node.key for nodes in groups for node in nodes]
+        link_versions(ledger, arranged)
+        for key in arranged:
+            remaining.pop(key, None)
 
 
 def reconsider(ledger: Ledger, keys: list[str]) -> None:
@@ -89,7 +93,6 @@ def reconsider(ledger: Ledger, keys: list[str]) -> None:
     blocking.Batch(ledger, blocking.stored_sketches(ledger, corrected)).index()
     regroup(ledger, keys)
     ledger.mark(ledger.column(f"SELECT paper FROM claims WHERE key {AMONG}", among(corrected)))
-    link_versions(ledger, keys)
 
 
 def tie(ledger: Ledger, pairs: list[tuple[str, str]], kind: str, decision: int | None = None) -> None:
