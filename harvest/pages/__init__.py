@@ -47,6 +47,7 @@ def _read(page: Page, rules: Sequence[Rule]) -> Entry:
     heading = _add_title(entry, page, labels)
     entry.authors = ruled.authors or _best_authors(entry.authors, page, labels, heading)
     tagged = Tagged(
+        title=entry.title,
         abstracts=[cited.abstract, page.first("dcterms.abstract", "dc.description.abstract"), embedded.abstract],
         descriptions=[core.abstract, linked.abstract],
         blurbs=[page.first(name) for name in ("og:description", "description", "twitter:description")],
@@ -102,9 +103,8 @@ def _best_authors(tagged: list[Name], page: Page, labels: Labels, heading: Eleme
 
 def _best_keywords(tagged: list[str], shown: list[str]) -> list[str]:
     """Tags often hold the site's subjects instead. If they hold the shown ones, they divide them better."""
-    return (
-        tagged if not shown or (tagged and squeeze(shown[0]) in squeeze("".join(tagged)) and len(shown) == 1) else shown
-    )
+    is_undivided = len(shown) == 1 and squeeze(shown[0]) in squeeze("".join(tagged))
+    return tagged if is_undivided or not shown else shown
 
 
 def _words(name: Name) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -39,13 +40,16 @@ _LONGEST = 12_000  # characters; more than that is the full text
 class Tagged(NamedTuple):
     """What a page's tags and scripts hold, from the most to the least trusted."""
 
+    title: str
     abstracts: list[str]
     descriptions: list[str]  # of the paper, though perhaps by an editor
     blurbs: list[str]  # for search engines, and often about the site
 
 
-def find_abstract(page: Page, labels: Labels, title: Element | None, tagged: Tagged) -> str:
-    abstracts, descriptions, blurbs = ([without_label(text) for text in texts if _is_prose(text)] for texts in tagged)
+def find_abstract(page: Page, labels: Labels, heading: Element | None, tagged: Tagged) -> str:
+    abstracts, descriptions, blurbs = (
+        [without_label(text) for text in texts if _is_prose(text)] for texts in tagged[1:]
+    )
     copies = list(dict.fromkeys([*abstracts, *descriptions, *blurbs]))
     folded = ""
     for shown in filter(None, _shown(page, labels)):
@@ -53,17 +57,26 @@ def find_abstract(page: Page, labels: Labels, title: Element | None, tagged: Tag
             is_other_text = abstracts and len(shown) < 200 and not any(_starts_alike(c, shown) for c in copies)
             return abstracts[0] if is_other_text else shown
         folded = folded or shown
+    on_topic = partial(_shares_a_word, tagged.title)
+    blurbs = list(filter(on_topic, blurbs))
     return next(
         chain(
             _whole(copy for copy in copies if folded and _starts_alike(copy, folded)),
             _whole(abstracts),
-            _whole(_continuation(page, copy) for copy in copies),
+            _whole(_continuation(page, copy) for copy in dict.fromkeys([*abstracts, *descriptions, *blurbs])),
             _whole(descriptions),
             _whole(text for text in [*blurbs, *map(prose_of, labels.values("description"))] if len(text) > _BLURB),
-            _whole(_lone_paragraph(page, heading) for heading in [title] if heading is not None),
+            _whole(filter(on_topic, _lone_paragraph(page, heading))),
         ),
         "",
     )
+
+
+def _shares_a_word(title: str, text: str) -> bool:
+    """What a site says about itself has nothing in common with the paper's title."""
+    text = text.lower()
+    stems = [word[:5] for word in re.findall(r"\w{4,}", title.lower()) if word not in _ENGLISH]
+    return not stems or any(stem in text for stem in stems)
 
 
 def _whole(texts: Iterable[str]) -> Iterator[str]:
@@ -150,14 +163,14 @@ def _next_paragraphs(block: Element) -> list[Line]:
     return lines
 
 
-def _lone_paragraph(page: Page, title: Element) -> str:
+def _lone_paragraph(page: Page, heading: Element | None) -> Iterator[str]:
     """On a page without the full text, the only prose soon after the title."""
-    lines = lines_after(title)
+    lines = iter(()) if heading is None else lines_after(heading)
     first = next((line for line in islice(lines, 30) if _is_running_text(line.text)), None)
     if first is None or page.is_elsewhere(first.element):
-        return ""
-    more = list(islice((line for line in islice(lines, 40) if _is_running_text(line.text)), 5))
-    return "" if len(more) == 5 else prose_of([first, *_next_paragraphs(block_of(first.element))])
+        return
+    if len(list(islice((line for line in islice(lines, 40) if _is_running_text(line.text)), 5))) < 5:
+        yield prose_of([first, *_next_paragraphs(block_of(first.element))])
 
 
 def _is_running_text(text: str) -> bool:

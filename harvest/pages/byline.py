@@ -54,8 +54,9 @@ def _marked_authors(page: Page, title: Element | None) -> list[Name]:
     """The first list that the markup calls authors: the one after the title, if there is one."""
     for element in islice(page.marked(_AUTHORS, after=title), 12):
         if not page.is_elsewhere(element) and element.find(".//h1") is None and not _is_skipped(element):
-            names = names_in(element)
-            if names := names if len(names) > 1 else _names(chain(*map(_segments, _with_fellows(element)))):
+            if len(names := names_in(element)) < 2:
+                names = _names(chain(*map(_segments, _with_fellows(element))))
+            if names:
                 return names
     return []
 

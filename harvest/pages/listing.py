@@ -14,6 +14,7 @@ from harvest.pages.rules import Rule, select
 from harvest.xml import Element
 
 _FURNITURE = re.compile(r"\b(?:facets?|filters?|sidebar|menu|navbar|breadcrumbs?|footer|pagination|pager|cookie\w*)\b")
+_LAYOUT_FLAG = re.compile(r"(?:with|has|no|one)-\S+")  # "has-sidebar" is no sidebar
 _NO_PAPER = re.compile(
     r"\.(?:pdf|ps|zip|bib|ris|xml|rss|jpe?g|png|docx?|pptx?|mp4)(?:$|\?)|log-?in|sign-?in|[/?&](?:authors?|profile)\b"
     r"|/pid/|(?:search|results)(?:\.\w+)?/?\?|/(?:proceedings|toc|journal)/10\.|/toc/",
@@ -68,9 +69,7 @@ def _is_furniture(link: Element) -> bool:
     for ancestor in link.iterancestors():
         if ancestor.tag in ("main", "article", "body") or "result" in (names := marks(ancestor)):
             return False
-        if ancestor.tag in ("nav", "footer", "aside") or _FURNITURE.search(
-            re.sub(r"\S*(?:with|has|no|one)-\S+", "", names)
-        ):
+        if ancestor.tag in ("nav", "footer", "aside") or _FURNITURE.search(_LAYOUT_FLAG.sub("", names)):
             return True
     return False
 
@@ -125,12 +124,8 @@ def _score(group: dict[Element, str]) -> float:
     if len(texts) * 2 < len(group) or (sum(map(_is_name, texts)) * 2 > len(texts) and not (is_marked or is_paper_path)):
         return 0
     shortest = 2 if is_marked or is_paper_path else 20
-    weight = (
-        1
-        + 2 * is_marked
-        + 2 * is_paper_path
-        + 2 * bool(first.xpath("ancestor::*[self::h2|self::h3|self::h4|self::h5]"))
-    )
+    is_heading = next(first.iterancestors(*HEADINGS), None) is not None
+    weight = 1 + 2 * (is_marked + is_paper_path + is_heading)
     return sum(min(len(text), 80) for text in texts if len(text) >= shortest) * weight
 
 
@@ -156,9 +151,8 @@ def _names_of(link: Element) -> list[str]:
 
 def _is_marked_as_next(link: Element) -> bool:
     names = _near_marks(link)
-    return bool(re.search(r"(?<![a-z])next", names)) and not re.search(
-        r"issue|volume|disabled", names + text_in(link).lower()
-    )
+    is_other = re.search(r"issue|volume|disabled", names + text_in(link).lower())
+    return bool(re.search(r"(?<![a-z])next", names)) and not is_other
 
 
 def _following_number(links: list[Element]) -> list[Element]:

@@ -19,7 +19,7 @@ _SPECIAL = {
 } | {sign: "\\" + sign for sign in "&%$#_"}  # fmt: skip
 _ESCAPES = str.maketrans(_SPECIAL)
 _WOULD_JOIN = re.compile(r"-(?=-)|'(?=')|&(?=\\?#?\w+;)")  # into a dash, a quotation mark or an HTML entity
-_INNER_CAPITAL = re.compile(r"(?<!\S)\w+[A-Z]\w*")
+_INNER_CAPITAL = re.compile(r"(?<![\w\\])\w+[A-Z]\w*")
 _VERBATIM = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
 
 

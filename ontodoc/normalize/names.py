@@ -1,5 +1,6 @@
 """Names of people and organizations, from any way of writing them to "Given Family"."""
 
+import html
 import re
 
 from ontodoc.normalize.identifiers import find_orcid
@@ -21,7 +22,7 @@ _GROUP = re.compile(
     r"\b(?:academy|agency|alliance|association|centre|center|collaborat\w+|college|commission|committee|company"
     r"|consorti\w+|corporation|council|department|foundation|gmbh|group|inc|initiative|institut\w*|investigators"
     r"|laborato\w+|llc|ltd|ministry|network|office|organi[sz]ation|program(?:me)?|project|society|survey|team"
-    r"|universi\w+|bureau|library|museum|hospital|federation|task force|united nations|world bank)\b"
+    r"|universi\w+|bureau (?:of|for)|library|museum|hospital|federation|task force|united nations|world bank)\b"
 )
 _GIVEN = r"(?!(?:Dr|Prof|Mr|Ms|Mrs|By|Jr|Sr|Jnr|Professor)\b)[A-Z](?:[a-z]+|\.)(?: [A-Z]\.?)*"
 _PLAIN = re.compile(rf"([A-Z][a-z]+), ({_GIVEN})|{_GIVEN} [A-Z][a-z]+")
@@ -44,7 +45,7 @@ def parse_name(text: str) -> Author:
     """One name as an Author. The name is empty if the text held only markers."""
     if (plain := _PLAIN.fullmatch(text)) and not _is_group(text):
         return Author(f"{plain[2]} {plain[1]}", family=plain[1]) if plain[1] else Author(text)
-    text = clean(text).strip("\u200c")
+    text = _cleaned(text)
     if text.startswith("{") and text.endswith("}"):
         return Author(text[1:-1].strip(), is_organization=True)
     email, orcid = _EMAIL.search(text), find_orcid(text)
@@ -58,7 +59,7 @@ def parse_name(text: str) -> Author:
 
 def split_names(text: str) -> list[Author]:
     """The names in a list that is separated by semicolons, commas or "and"."""
-    text = clean(text)
+    text = _cleaned(text)
     if ";" in text or "|" in text:
         names = re.split(r"[;|]", text)
     else:
@@ -90,6 +91,11 @@ def inverted_name(author: Author) -> str:
     """The name as catalogues write it: "Family, Given, Suffix"."""
     given, family = name_parts(author)
     return ", ".join(part for part in (family, given, name_suffix(author)) if part)
+
+
+def _cleaned(text: str) -> str:
+    """Character references go first, or their digits would pass for markers."""
+    return clean(html.unescape(text) if "&#" in text else text).strip("\u200c")
 
 
 def _is_group(text: str) -> bool:

@@ -46,6 +46,12 @@ STATE = {"page": {"paper": {"title": TITLE, "authors": NAMES, "abstract": ABSTRA
         (meta(eprints__title=TITLE, eprints__creators_name=NAMES, eprints__abstract=ABSTRACT), ""),
         (meta(DC__Title=TITLE, DC__Creator=NAMES, DC__Contributor="Ann Advisor", DC__Description=ABSTRACT), ""),
         (f'<script type="application/ld+json">{json.dumps({"@graph": [LINKED]})}</script>', f"<h1>{TITLE}</h1>"),
+        (
+            "",
+            f"""<div itemscope itemtype="http://schema.org/ScholarlyArticle"><b itemprop=name>{TITLE}</b>
+            <i itemprop=author>{NAMES[0]}</i> <i itemprop=author itemscope><b itemprop=name>{NAMES[1]}</b></i>
+            <p itemprop=description>{ABSTRACT}</div>""",
+        ),
         (f"<title>{TITLE}</title>", f"<script>window.state = {json.dumps(STATE)};</script>"),
         (
             f"<title>{TITLE} | Harbour Library</title>" + meta(description=BLURB),
@@ -76,6 +82,11 @@ def test_each_way_of_stating_a_paper(page, head, body):
         (BLURB, f"<h2>Summary</h2><p>{ABSTRACT}</p><h2>About us</h2><p>{BLURB}</p>", ABSTRACT),
         (BLURB, f"<div class=abstract><p>{ABSTRACT}</p><p>{GERMAN}</p></div>", ABSTRACT),
         (BLURB, f"<h2>Abstract</h2><h3>Aims</h3><p>{ABSTRACT}</p><p>© 2008 The Board.</p>", f"Aims {ABSTRACT}"),
+        (f"{BLURB} " * 5, f"<p>{f'{BLURB} ' * 5}</p>", ""),
+        (BLURB, f"<h2>Abstract</h2><section><p>{ABSTRACT}</p></section><p>{BLURB}</p>", ABSTRACT),
+        (BLURB, f"<h2>Abstract</h2><p>{ABSTRACT}</p><h2>Background</h2><p>{BLURB}</p>", ABSTRACT),
+        (BLURB, f"<div class=abstract>{ABSTRACT[:80]}… <a>more</a> <span hidden>{ABSTRACT}</span></div>", ABSTRACT),
+        (BLURB, f"<p><b>Abstract:</b> {ABSTRACT}<p>{BLURB}<p>Keywords: tides", f"{ABSTRACT} {BLURB}"),
         (BLURB, f"<div class=related><h3>Abstract</h3><p>{ABSTRACT}</p></div>", ""),
         (BLURB, "<h2>Abstract</h2><p>No abstract is available for this item.</p>", ""),
     ],
@@ -83,6 +94,14 @@ def test_each_way_of_stating_a_paper(page, head, body):
 def test_the_abstract_is_whole_and_the_papers_own(page, description, body, abstract):
     record = page(meta(citation_title=TITLE, description=description), f"<h1>{TITLE}</h1>{body}")
     assert (record.abstract or "") == abstract
+
+
+def test_a_long_page_gives_its_whole_abstract_and_its_last_keywords(page):
+    paragraphs = [f"Part {number}: {ABSTRACT}" for number in range(30)]
+    abstract = f"<section><h2>Abstract</h2><p>{'<p>'.join(paragraphs)}</section>"
+    body = f"<h1>{TITLE}</h1>{abstract}<h2>Introduction</h2>{f'<p>{BLURB}' * 500}<h3>Keywords</h3><p>tides; trees"
+    record = page(meta(citation_title=TITLE, citation_author=NAMES), body)
+    assert (record.abstract, record.keywords) == (" ".join(paragraphs), ["tides", "trees"])
 
 
 def test_an_author_repeated_for_each_affiliation_is_one(page):

@@ -24,6 +24,7 @@ from ontodoc.normalize.names import inverted_name, name_parts, parse_name, split
         ("and Mei Tanaka*,†,1", "Mei Tanaka", "Tanaka"),
         ("Prof. Dr. Jörg Weiß, PhD", "Jörg Weiß", "Weiß"),
         ("Austen, Jane, 1775-1817", "Jane Austen", "Austen"),
+        ("J&#246;rg Sander", "Jörg Sander", "Sander"),
         ("Plato", "Plato", "Plato"),
     ],
 )
