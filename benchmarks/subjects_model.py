@@ -1,4 +1,4 @@
-"""Rebuild the shipped CCS 1998 classifier, in about three minutes.
+"""Rebuild the shipped CCS 1998 classifier, in under three minutes.
 
     python -m benchmarks.subjects_model
 

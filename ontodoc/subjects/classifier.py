@@ -1,8 +1,8 @@
 """A trained classifier for one scheme: what it stores for a paper, how it ranks the leaves, and why."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -12,7 +12,7 @@ from ontodoc.errors import InputError
 from ontodoc.normalize.detect import detect_language
 from ontodoc.record import Record, Subject
 from ontodoc.subjects.calibration import Calibration, are_short
-from ontodoc.subjects.gate import Gate
+from ontodoc.subjects.gate import CORE_AREAS, Gate
 from ontodoc.subjects.schemes import DATA
 from ontodoc.subjects.scorers import Network, Svm
 from ontodoc.subjects.settings import Method
@@ -22,7 +22,7 @@ from ontodoc.subjects.tree import Tree
 from ontodoc.subjects.words import stem, stems, words
 
 SHIPPED = DATA / "ccs1998.model"
-PLAUSIBLE = 0.425  # the best top area's chance, below which a paper gets no subject
+PLAUSIBLE = 0.45  # the best top area's chance, below which a paper gets no subject
 LIKELY = 0.745  # the chance of that area's best sub-area, given the area, at which it is stored instead
 SURE, SURE_IN_DETAIL = 0.85, 0.92  # the chance at which any other node is stored: in the first two levels, and below
 
@@ -70,7 +70,7 @@ class Classifier(Struct):
         """The subjects that are worth storing: none for a paper that the model has no business judging."""
         documents = [stems(text_of(record)) for record in records]
         return [
-            [] if self._is_filed(record) else choose(self.tree, chances, self._reach(record, document))
+            [] if self._is_filed(record) else choose(self.tree, chances, self._reach(record, document, chances))
             for record, document, chances in zip(records, documents, self.chances(documents, method), strict=True)
         ]
 
@@ -85,7 +85,9 @@ class Classifier(Struct):
         """The words and pairs of the paper that did most for a subject, as the paper first spells them."""
         spelling = {stem(word): word for word in reversed(words(text_of(record)))}
         shares = self._shares(stems(text_of(record)), node, method)
-        best = sorted(shares, key=shares.__getitem__, reverse=True)[:count]
+        pairs = {pair for text in (record.title, record.abstract) for pair in pairwise(stems(text or ""))}
+        written = (term for term in shares if len(term) == 1 or term in pairs)  # not those that span two texts
+        best = sorted(written, key=shares.__getitem__, reverse=True)[:count]
         return [" ".join(spelling[part] for part in term) for term in best if shares[term] > 0]
 
     def _shares(self, document: Document, node: int, method: Method) -> dict[tuple[str, ...], float]:
@@ -108,16 +110,18 @@ class Classifier(Struct):
         """Whether a source or a person has named a concept of this vocabulary. The ledger sees to ACM's codes."""
         return any(s.origin in ("given", "confirmed") and s.iri in self.tree.numbers for s in record.subjects)
 
-    def _reach(self, record: Record, document: Document) -> float:
+    def _reach(self, record: Record, document: Document, chances: Floats) -> float:
         """The chance that the paper is of a kind that this classifier can judge."""
         language = record.language
         if language not in self.languages:  # a source may state the paper's language and give an English abstract
             language = detect_language(record.abstract or record.title or "")
         if self.scorers.with_shipped and language in (None, "eng"):
-            return shipped()._reach(record, document)
+            return shipped()._reach(record, document, chances)
         if language not in (None, *self.languages) or self.scorers.vocabulary.numbers.keys().isdisjoint(document):
             return 0
-        return 1 / (1 + math.exp(-self.gate.log_odds(document))) if self.gate else 1
+        if self.gate is None:
+            return 1
+        return self.gate.chance(document, max(chances.item(self.tree.numbers[code]) for code in CORE_AREAS))
 
 
 def choose(tree: Tree, chances: Floats, reach: float = 1) -> list[Subject]:

@@ -1,5 +1,6 @@
 """Whether a text is English writing about computing at all. ACM's tree has a place for nothing else."""
 
+import math
 from functools import cached_property
 from itertools import repeat
 
@@ -9,6 +10,8 @@ from ontodoc.subjects.storage import Floats
 from ontodoc.subjects.terms import Document
 
 DAMPING = 8  # stems; a few words settle less than many
+CORE_AREAS = "BCDEFG"  # hardware to mathematics; papers of other fields pass for H, I, J and K, but seldom for these
+CORE_WEIGHT, CORE_BIAS = 4.0, -0.5
 
 
 class Gate(Struct, dict=True):
@@ -25,3 +28,7 @@ class Gate(Struct, dict=True):
 
     def log_odds(self, document: Document) -> float:
         return self.bias + sum(map(self._weights.get, document, repeat(self.unknown))) / (len(document) + DAMPING)
+
+    def chance(self, document: Document, core: float) -> float:
+        """`core` is the classifier's best chance for one of the core areas."""
+        return 1 / (1 + math.exp(-self.log_odds(document) - CORE_WEIGHT * core - CORE_BIAS))

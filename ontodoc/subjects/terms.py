@@ -35,7 +35,7 @@ class Bags(NamedTuple):
         return np.maximum(sums, 1e-30)[self.documents]
 
     def normalised(self) -> Self:
-        return self._replace(tfidf=self.tfidf / np.sqrt(self.totals(self.tfidf * self.tfidf)))
+        return self._replace(tfidf=np.divide(self.tfidf, np.sqrt(self.totals(self.tfidf**2))))
 
     def renumbered(self, numbers: NDArray[np.int16]) -> "Bags":
         """The same documents in a smaller vocabulary, in which a term has a new number or -1."""

@@ -37,6 +37,11 @@ def test_other_papers_get_none(paper):
     assert suggest([Record(**paper)]) == [[]]
 
 
+def test_a_core_area_outweighs_doubts_about_the_words():
+    gate, document = shipped().gate, stems("Upward and downward confluent reductions")
+    assert gate.chance(document, core=0.9) > 10 * gate.chance(document, core=0)
+
+
 def test_the_language_of_the_text_counts_rather_than_the_papers():
     assert suggest([Record(**RETRIEVAL, language="fra")]) == suggest([Record(**RETRIEVAL)]) != [[]]
     assert suggest([Record(**FRENCH, language="eng")]) == [[]]
