@@ -143,7 +143,7 @@ def test_the_word_service_is_no_clause(known):
         ("SELECT * { GRAPH ?g { ?s ?p ?o } }", "one graph"),
         ("SELECT * FROM <urn:other> { ?s ?p ?o }", "one graph"),
         ("SELECT (<urn:function>(1) AS ?x) {}", "not supported"),
-        ("ASK " + "{" * 5000 + "}" * 5000, "nests brackets"),
+        ("ASK " + "{" * 500 + "}" * 500, "nests brackets"),
         ("ASK { FILTER(" + "1+" * 45_000 + "1) }", "operators"),
         ("ASK {} #" + "x" * 200_000, "longer than"),
     ],
