@@ -52,6 +52,8 @@ def foreign_papers(nodes: Nodes, known: set[str]) -> list[str]:
         node = nodes.get(iri)
         if node.peek(*_TITLES) if node.types & _PAPERS else (not node.types and node.peek("dcterms:title", "dc:title")):
             papers.append(iri)
+            if not node.types and iri.endswith(("/", "#")):  # the heading of a vocabulary
+                named.add(iri)
             named.update(fact.value for fact in node.peek(*_CONTAINERS, *_CITATIONS, "dcterms:relation"))
     return [
         node.iri

@@ -88,6 +88,10 @@ def test_a_vocabulary_is_statements_without_blank_nodes_or_local_paths(read, tmp
     assert read(text)[1] == statements
 
 
+def test_the_heading_of_a_vocabulary_is_no_paper(read):
+    assert read('<https://example.org/terms/> dcterms:title "Our Terms" .')[0] == []
+
+
 def test_named_graphs_are_one_graph(read):
     quads = "".join(f'<urn:x:1> <{PREFIXES["dcterms"]}title> "Once" <urn:x:{graph}> .\n' for graph in "ab")
     assert [record.title for record in read(quads, "file.nq")[0]] == ["Once"]
