@@ -73,8 +73,10 @@ class Searching(LibraryCore):
         for reviewer in experts(neighbours, record.year):
             if len(chosen) >= limit:
                 break
+            if rule and rule.bars_person(reviewer.person):
+                continue
             places = institutions_of(self.ledger, reviewer.person, years)
-            if not (rule and rule.bars(reviewer.person, places)):
+            if not (rule and rule.bars_colleague(places)):
                 reviewer.institution = places[0].name if places else None
                 chosen.append(reviewer)
         return chosen

@@ -150,19 +150,21 @@ def _tidy(ledger: Ledger, former: list[Mention]) -> None:
     """After a correction or a merge of papers, an agent left with no paper leads on to the one that took its place."""
     paper = ledger.value("SELECT coalesce(merged_into, number) FROM papers WHERE number = ?", former[0].paper)
     present = [Mention(*row) for row in ledger.db.execute("SELECT * FROM mentions WHERE paper = ?", [paper])]
-    for mention in set(former) - set(present):
+    newcomers = sorted(set(present) - set(former))
+    for mention in sorted(set(former) - set(present)):
         agent = roster.survivor(ledger, mention.agent)
         if ledger.value("SELECT 1 FROM mentions WHERE agent = ?", agent):
             roster.describe_anew(ledger, agent)
-        elif mention.position and (heir := _heir(mention, present)):
+        elif mention.position and (heir := _heir(mention, newcomers)):
             roster.merge(ledger, agent, heir.agent)
 
 
 def _heir(mention: Mention, present: list[Mention]) -> Mention | None:
-    def likeness(other: Mention) -> float:
-        return 100 * compatible(parse(mention.printed), parse(other.printed)) + fuzz.ratio(
-            mention.printed, other.printed
-        )
+    name = parse(mention.printed)
 
-    best = max((other for other in present if other.position), key=likeness, default=None)
+    def likeness(other: Mention) -> float:
+        return 100 * compatible(name, parse(other.printed)) + fuzz.ratio(mention.printed, other.printed)
+
+    near = (other for other in present if other.position and abs(other.position - mention.position) < 20)
+    best = max(near, key=likeness, default=None)
     return best if best and likeness(best) > 80 else None

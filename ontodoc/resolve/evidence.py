@@ -67,7 +67,9 @@ class Byline:
         author, name = self.record.authors[index], self.names[index]
         wide, is_rare = name.block << 31, name.commonness < 2
         narrow = wide ^ name.called if name.surname_level > 1 else wide  # too many "W. Wang"s share any venue or word
-        clues = {wide: NAME, wide ^ name.called: NAME}
+        clues = {wide ^ name.called: NAME}
+        if name.surname_level < 3:  # every "W. Wang" need not be listed as a doubtful twin of some Wei Wang
+            clues[wide] = NAME
         for other in self._coauthors[:_COAUTHORS_OF_RARE] if is_rare else self._coauthors:
             if other.block != name.block:
                 clues[wide ^ other.block] = COAUTHOR[other.surname_level]

@@ -51,6 +51,7 @@ _RECURRING = word_set(
     " review reviewers reviews secretary special subject table this title treasurer untitled vice vorwort welcome"
 )
 _SEQUELS = word_set("again beyond faster improved more no non not revisited revisiting without")
+_LONGEST_PAIR = 3000  # characters; longer titles must be equal, since comparing takes quadratic time
 _OPPOSITES = ("a", "ab", "de", "dis", "il", "im", "in", "ir", "non", "re", "un")
 
 
@@ -67,7 +68,7 @@ class Likeness(IntEnum):
 def title_words(title: str) -> tuple[str, ...]:
     """The words that name the work: no small ones, and no note such as "(Extended Abstract)"."""
     title = html.unescape(title)
-    if _FORMAT_MARK.search(title):
+    if len(title) < _LONGEST_PAIR and _FORMAT_MARK.search(title):
         title = _FORMAT_NOTE.sub(" ", title)
     title = title.replace("++", "pp").replace("#", "sharp")
     return tuple(filterfalse(SMALL_WORDS.__contains__, fold(title).split()))
@@ -90,6 +91,8 @@ def likeness(one: str, other: str) -> Likeness:
     words, other_words = title_words(one), title_words(other)
     if "".join(words) == "".join(other_words) or _numbered(words) == _numbered(other_words):
         return Likeness.EQUAL if words else Likeness.UNLIKE
+    if len(one) + len(other) > _LONGEST_PAIR:
+        return Likeness.UNLIKE
     if _is_main_title(words, other) or _is_main_title(other_words, one):
         return Likeness.SUBTITLED
     extra, other_extra = _unmatched(words, other_words), _unmatched(other_words, words)
@@ -148,6 +151,8 @@ def _unmatched(words: Sequence[str], others: Sequence[str]) -> list[str]:
 
 
 def _is_typo(word: str, other: str) -> bool:
+    if OSA.distance(word, other) > 2:
+        return False
     short, long = sorted((word, other), key=len)
     if len(short) < 3 or long.removesuffix(short) in _OPPOSITES or _DIGITS.search(short + long):
         return False

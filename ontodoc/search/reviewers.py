@@ -1,9 +1,9 @@
 """Who in a library could review a paper: those who wrote the papers most like it, less those with a conflict."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from itertools import starmap, zip_longest
 
-from tantivy import Searcher
+from tantivy import Query, Searcher
 
 from ontodoc.ledger import Ledger
 from ontodoc.ledger.reading import decode_record
@@ -22,7 +22,7 @@ HALF_LIFE = 8  # years
 FURTHER_PAPER = 0.8  # of a person counts for this much of the one before
 TEAM = 0.2  # of the score of a person's strongest co-author on these papers, or of their own
 SHOWN = 3
-HISTORY = 1000  # of an author's latest papers, searched for conflicts
+HISTORY = 2000  # of the authors' latest papers, searched for conflicts
 
 
 def experts(neighbours: list[Hit], year: int | None) -> list[Reviewer]:
@@ -66,40 +66,47 @@ class Conflicts:
     """
 
     def __init__(self, ledger: Ledger, searcher: Searcher, record: Record, creators: list[Agent], years: int) -> None:
-        self._ledger, self._searcher = ledger, searcher
-        self._names: dict[int, set[Name]] = defaultdict(set)
+        authors, self._people = _Names(record.authors), _Names(record.authors)
         self._places = {place.key for author in record.authors for place in _institutions(author)}
-        self._exclude(record.authors)
-        for position, author in enumerate(record.authors):
-            history = list(self._history(author, creators[position] if creators else None))
-            latest = record.year or max((earlier.year or 0 for earlier, _ in history), default=0)
-            for earlier, namesake in history:
-                if _is_recent(earlier.year, latest, years):
-                    self._exclude(earlier.authors)
-                    self._places.update(place.key for place in _institutions(namesake))
+        by_any = queries.any_of(starmap(_written_by, zip_longest(record.authors, creators)))
+        history = ledger.records(ranked(searcher, by_any, HISTORY, newest=True)[0]).values()
+        latest = record.year or max((earlier.year or 0 for earlier in history), default=0)
+        for earlier in history:
+            own = [author for author in earlier.authors if author.name in authors]
+            if own and _is_recent(earlier.year, latest, years):
+                self._people.update(earlier.authors)
+                self._places.update(place.key for author in own for place in _institutions(author))
 
-    def bars(self, person: Agent, places: list[Institution]) -> bool:
-        name = parse(person.name)
-        is_named = any(compatible(name, other) for other in self._names.get(name.block, ()))
-        return is_named or any(place.key in self._places for place in places)
+    def bars_person(self, person: Agent) -> bool:
+        return person.name in self._people
 
-    def _exclude(self, authors: list[Author]) -> None:
+    def bars_colleague(self, places: list[Institution]) -> bool:
+        return any(place.key in self._places for place in places)
+
+
+class _Names:
+    """A set that holds every spelling of its names."""
+
+    def __init__(self, authors: list[Author]) -> None:
+        self._by_block: dict[int, set[Name]] = defaultdict(set)
+        self.update(authors)
+
+    def update(self, authors: list[Author]) -> None:
         for name in (parse(author.name) for author in authors):
-            self._names[name.block].add(name)
+            self._by_block[name.block].add(name)
 
-    def _history(self, author: Author, person: Agent | None) -> Iterator[tuple[Record, Author]]:
-        """The papers that an author may have written, each with the name that stands for the author in it."""
-        name, (_, initial, whole) = parse(author.name), byline_terms(author.name)
-        if person and name.commonness >= COMMON:
-            query = queries.term("author", person.iri)
-        else:
-            query = queries.any_of(
-                queries.term("byline", term) for term in (initial if whole.endswith(".") else whole, f"{initial}.")
-            )
-        for earlier in self._ledger.records(ranked(self._searcher, query, HISTORY, newest=True)[0]).values():
-            for namesake in earlier.authors:
-                if compatible(name, parse(namesake.name)):
-                    yield earlier, namesake
+    def __contains__(self, printed: str) -> bool:
+        name = parse(printed)
+        return any(compatible(name, other) for other in self._by_block.get(name.block, ()))
+
+
+def _written_by(author: Author, person: Agent | None) -> Query:
+    """The papers that an author may have written. Those of every Wei Wang are taken only if the person is unknown."""
+    if person and parse(author.name).commonness >= COMMON:
+        return queries.term("author", person.iri)
+    _, initial, whole = byline_terms(author.name)
+    spellings = [initial] if whole.endswith(".") else [whole, f"{initial}."]
+    return queries.any_of(queries.term("byline", spelling) for spelling in spellings)
 
 
 def _institutions(author: Author) -> list[Institution]:
