@@ -125,7 +125,7 @@ def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
 def _rows(pages: list[list[Line]]) -> Iterator[_Row]:
     column = 0
     for lines in pages:
-        for above, line in pairwise([None, *lines]):
+        for above, line in zip([None, *lines], lines, strict=False):
             is_below = above and above.baseline < line.baseline and line.left < above.right + 3 * line.size
             drop = line.baseline - above.baseline if above and is_below else 0
             column += not drop

@@ -32,7 +32,7 @@ def find_text(page: Pixels) -> Pixels:
     height, width = page.shape
     size = [max(1, round(side * _FINDING_SIDE / max(page.shape) / 32)) * 32 for side in (width, height)]
     chances = _run("det", cv2.resize(page, size, interpolation=cv2.INTER_AREA))[0]
-    return (cv2.resize(chances, (width, height)) > 0.3).astype(np.uint8)
+    return np.asarray(cv2.resize(chances, (width, height)) > 0.3, np.uint8)
 
 
 def read_line(line: Pixels) -> Reading:
@@ -56,7 +56,8 @@ def _run(task: str, image: Pixels) -> Pixels:
 
 @cache
 def _alphabet() -> str:
-    return "\0" + _session("rec").get_modelmeta().custom_metadata_map["character"].replace("\n", "") + " "
+    characters: str = _session("rec").get_modelmeta().custom_metadata_map["character"]
+    return "\0" + characters.replace("\n", "") + " "
 
 
 @cache

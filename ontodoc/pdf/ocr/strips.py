@@ -94,7 +94,7 @@ def cut_strip(page: Pixels, left: int, top: int, width: int, height: int) -> Str
     centres = (blots[:, 1] + blots[:, 3]) / 2
     is_own = is_inside & (baseline - 0.88 * size < centres) & (centres < baseline + 0.2 * size)
     is_own[letters] = True
-    own = cv2.dilate(is_own[labels].astype(np.uint8), np.ones((7, 3), np.uint8))  # a comma's tail is faint
+    own = cv2.dilate(is_own[labels].astype(np.uint8), np.ones((7, 3), np.uint8)) > 0  # a comma's tail is faint
     own &= (labels == 0) | is_own[labels]
     blots = blots[is_own]
     return Strip(x, y, np.where(own, pixels, 255), blots[blots[:, 0].argsort()], baseline, heights, size)
