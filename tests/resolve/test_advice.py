@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from ontodoc import extract
 from ontodoc.record import Author, Claim, Evidence, Record
 from ontodoc.resolve.advice import Adviser
 
@@ -52,3 +55,14 @@ def test_titles(advised):
     assert advised(both, f"Journal of Belts {KNOWN}", confidence=0.95)[0] == f"Journal of Belts {KNOWN}"
     assert advised([], "Clouds over Lisbon Rolf Ubbelohde") == ("Clouds over Lisbon", ["Rolf Ubbelohde"])
     assert advised([], "Clouds in Memory of Rolf Ubbelohde") == ("Clouds in Memory of Rolf Ubbelohde", [])
+
+
+def test_adding_a_pdf_finds_a_missed_author_on_its_page(library, lines):
+    pdf = Path(__file__).parents[2] / "examples/papers/skip-lists.pdf"
+    (read,) = extract(pdf, jobs=1)
+    names = [author.name for author in read.authors]
+    library.add(pdf, lines({"title": KNOWN, "authors": names[:1]}), jobs=1)
+    (claim,) = library.claims(read.title)
+    claim.record.authors, claim.record.evidence["authors"] = claim.record.authors[1:], Evidence(0.3)
+    library.add_claims([claim], jobs=1)
+    assert [author.name for author in library.show(read.title).record.authors] == names
