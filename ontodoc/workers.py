@@ -122,8 +122,9 @@ def serve() -> None:
 
         with suppress(ValueError):  # a lower limit is already in force
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    while sys.stdin.buffer.peek(1):
-        function, arguments, seconds = pickle.load(sys.stdin.buffer)
+    calls = os.fdopen(0, "rb")
+    while calls.peek(1):
+        function, arguments, seconds = pickle.load(calls)
         faulthandler.dump_traceback_later(seconds, exit=True)  # a C thread, so it ends a hang inside C too
         try:
             reply: tuple[Any, Exception | None] = function(*arguments), None

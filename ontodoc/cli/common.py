@@ -1,5 +1,6 @@
 """The command group, and the options and messages that commands share."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,7 @@ class Commands(click.Group):
 @click.version_option(package_name="ontodoc")
 def main() -> None:
     """Turn a pile of papers into a knowledge graph."""
+    gc.set_threshold(50_000)  # batches hold many objects and few cycles: collecting often only costs time
 
 
 library_option = click.option(

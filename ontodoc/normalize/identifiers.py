@@ -36,7 +36,7 @@ def find_arxiv(text: str) -> str | None:
 def find_orcid(text: str) -> str | None:
     """The first ORCID in the text whose check digit (ISO 7064 MOD 11-2) is right."""
     for match in _ORCID.finditer(text.upper()):
-        *digits, check = "".join(match.groups())
+        *digits, check = list("".join(match.groups()))
         total = 0
         for digit in digits:
             total = (total + int(digit)) * 2

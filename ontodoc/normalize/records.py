@@ -21,7 +21,7 @@ _PARSERS: dict[str, Callable[[str], str | None]] = {
 }
 _EMAIL = re.compile(
     r"(?:(?:e-?mails?|electronic)(?: address(?:es)?)?\s?:\s?)?[<(]?"
-    r"(?P<address>(?:[\w.+'-]{1,64}|\{[^{}]{1,300}\})@[\w-]+(?:\.[\w-]+)+)[>)]?",
+    r"(?P<address>(?:[\w.+'-]{1,64}|\{[^{}]{1,300}\})@(?:[\w-]+\.)+[a-z]{2,})\b[>)]?",
     re.IGNORECASE,
 )
 _LOCAL = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
@@ -36,6 +36,8 @@ def normalize(record: Record, *, detect: bool = True) -> Record:
         subjects=list(dict.fromkeys(replace(s, label=s.label and clean(s.label)) for s in record.subjects)),
         terms={term: kept for term, values in sorted(record.terms.items()) if (kept := _values(values))},
     )
+    if record.abstract and "@" in record.abstract:  # abstracts are published, and addresses never are
+        record.abstract = _EMAIL.sub("", record.abstract)
     for name in _PLAIN_FIELDS:
         if (text := getattr(record, name)) is not None:
             setattr(record, name, clean(text) or None)

@@ -17,6 +17,7 @@ from ontodoc.resolve.venues import same_venue
 _PREPRINT_DOI = re.compile(r"10\.(?:48550|2139/ssrn|21203|20944|26434|3123[45]|31219|36227|22541|1101/[\d.]+$)")
 _PREPRINT_SERVER = re.compile(r"rxiv|\bcorr\b|\bssrn\b|preprint|research ?square|eprint\.iacr|eprint archive", re.I)
 _FIRST_NUMBER = re.compile(r"\d{1,9}")
+_SURE = 0.8  # the extractor's confidence in a title
 _BYLINE = 30  # names compared; a collaboration has thousands
 
 
@@ -164,8 +165,9 @@ class _Pair:
 
     def _is_confirmed(self) -> bool:
         """Whether something other than the title vouches for the match."""
-        if self.abstract:  # sister papers may share an abstract, so only a PDF's title is overruled by it
-            return self.fewer != 0 and (self.is_read or self.title not in (Likeness.UNLIKE, Likeness.REWORDED))
+        if self.abstract:  # sister papers may share an abstract, so it overrules only a title that may be misread
+            is_misread = any(side.is_extracted and not _has_sure_title(side.record) for side in (self.one, self.other))
+            return self.fewer != 0 and (is_misread or self.title not in (Likeness.UNLIKE, Likeness.REWORDED))
         return bool(self.place and self.one.record.pages and self.other.record.pages) and self.fewer != 0
 
     def _is_column(self) -> bool:
@@ -192,6 +194,10 @@ class _Pair:
         if self.years and not (self.venue or self.is_read) and one.record.venue and other.record.venue:
             return "same title and authors, but a year apart"
         return None
+
+
+def _has_sure_title(record: Record) -> bool:
+    return "title" in record.evidence and record.evidence["title"].confidence >= _SURE
 
 
 def _agree(one: object, other: object) -> bool | None:

@@ -17,7 +17,7 @@ _OTHER_SUFFIXES = frozenset({
 })  # fmt: skip
 SUFFIXES = {".pdf", *RDF_SUFFIXES, *_OTHER_SUFFIXES}
 _RDF_SIGNS = {".rdf": b"", ".xml": rb"\A[^<]*(<[?!][^>]*>\s*)*<rdf:RDF", ".json": rb'"@(context|graph|id)"'}
-_WEB_OF_SCIENCE = re.compile(r"savedrecs.*\.txt$", re.IGNORECASE)
+_TAGGED = re.compile(rb"VR 1\.0\s+PT |TY  - ")  # Web of Science, RIS
 _REMOTE = re.compile(r"\w\w+(://|::)|doi:|arxiv:|10\.\d{4,9}/|(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(v\d+)?$", re.IGNORECASE)
 _LOCATION = re.compile(r"(?!https?:)\w\w+(://|::)", re.IGNORECASE)
 
@@ -44,7 +44,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         saved = {f"{Path(name).stem}_files" for name in names} if folders else set()
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in SUFFIXES or _WEB_OF_SCIENCE.match(path.name))
+        yield from (path for path in paths if path.suffix.lower() in SUFFIXES or _is_tagged_text(path))
     yield from (Path(error.filename) for error in unreadable)
 
 
@@ -58,11 +58,22 @@ def is_pdf(path: Path) -> bool:
 def is_rdf(path: Path) -> bool:
     """Some suffixes are shared with bibliographies, so the file's opening decides."""
     suffix = path.suffix.lower()
-    if suffix not in _RDF_SIGNS or not os.access(path, os.R_OK) or not path.is_file():
+    if suffix not in _RDF_SIGNS:
         return suffix in RDF_SUFFIXES
-    with path.open("rb") as stream:
-        opening = stream.read(8192).replace(b"\0", b"")  # without the zeros of UTF-16
+    opening = _opening(path)
     return b"zotero.org/namespaces/export#" not in opening and bool(re.search(_RDF_SIGNS[suffix], opening))
+
+
+def _is_tagged_text(path: Path) -> bool:
+    return path.suffix.lower() == ".txt" and bool(_TAGGED.search(_opening(path)))
+
+
+def _opening(path: Path) -> bytes:
+    """Without the zeros of UTF-16. A file that cannot be read is left for its reader to report."""
+    if not (os.access(path, os.R_OK) and path.is_file()):
+        return b""
+    with path.open("rb") as stream:
+        return stream.read(8192).replace(b"\0", b"")
 
 
 def is_location(target: str) -> bool:

@@ -18,6 +18,7 @@ def test_a_harvested_site_teaches_its_layout(run, site, library):
     assert extract_pdf(unseen).title != known["title"]
 
     assert run("harvest", f"{site.url}/list", "--pdfs", "--delay", 0, "--jobs", 1).exit_code == 0
+    assert library.count() == 18
     result = run("train", "--jobs", 1)
 
     before, after = map(float, re.search(r"title +([\d.]+)% +([\d.]+)%", result.stdout).groups())

@@ -121,3 +121,14 @@ def test_any_fsspec_location(library, tmp_path, lines):
         archive.write(lines({"title": "Listed"}), "records.jsonl")
     assert library.add(f"zip://::{tmp_path}/all.zip").counts == {"added": 2}
     assert library.show(TITLE).sources[0].name == "a.pdf"
+
+
+def test_sister_papers_with_one_abstract_stay_two(library, tmp_path):
+    library.add(paper_pdf(tmp_path / "a.pdf"), paper_pdf(tmp_path / "b.pdf", "Routing Packets over Unreliable Links"))
+    assert library.count() == 2
+
+
+def test_a_folder_gives_its_tagged_text_and_not_its_notes(library, tmp_path):
+    (tmp_path / "export.txt").write_text("TY  - JOUR\nTI  - On Indexes\nER  - \n")
+    (tmp_path / "notes.txt").write_text("Read these soon.")
+    assert library.add(tmp_path).counts == {"added": 1}

@@ -49,3 +49,8 @@ def test_folding_ignores_case_accents_and_punctuation():
 def test_addresses_leave_the_published_fields():
     author = Author("Ana Silva <ana@up.pt>", ["Porto, Portugal. Electronic address: ana@up.pt.", "{a,b}@up.pt"])
     assert normalize(Record(authors=[author])).authors == [Author("Ana Silva", ["Porto, Portugal"], "ana@up.pt")]
+
+
+def test_an_abstract_loses_its_addresses_and_keeps_its_measures():
+    record = normalize(Record(abstract="We raise mAP@0.5 and pass@k. E-mail: ana@up.pt"))
+    assert record.abstract == "We raise mAP@0.5 and pass@k."
