@@ -15,7 +15,7 @@ from ontodoc.library.core import LibraryCore
 from ontodoc.normalize.text import storable
 from ontodoc.record import Claim, Paper, Record, State, Subject
 from ontodoc.resolve import agents, papers
-from ontodoc.sources.reading import Reading, Settings, complete, predict
+from ontodoc.sources.reading import CHUNK, Reading, Settings, complete, predict
 from ontodoc.sources.targets import Target, absolute, claims_of, expand, failure, is_rdf, is_unread
 
 Listener = Callable[[Outcome], None]
@@ -139,6 +139,8 @@ class Adding(LibraryCore):
             outcomes = intake.outcomes()
             self.withdraw(key for key, withdrawn in last_word.items() if withdrawn)
         self._predicted = {}
+        if len(intake.news) >= CHUNK:
+            self._while_adding()
         for outcome in outcomes:
             note(outcome)
 

@@ -65,6 +65,9 @@ class LibraryCore:
     def _advise(self, claims: list[Claim]) -> None:
         """May settle doubtful readings of PDFs that are about to be stored."""
 
+    def _while_adding(self) -> None:
+        """May start on an index, when a large batch is on disk and more are likely to come."""
+
     def _after_adding(self) -> None:
         """May bring an index up to date, once new papers are on disk."""
 

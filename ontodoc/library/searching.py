@@ -5,6 +5,7 @@ import os
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
+from threading import Thread
 from typing import TypedDict, Unpack
 
 from tantivy import Query, Searcher
@@ -14,7 +15,7 @@ from ontodoc.library.core import LibraryCore
 from ontodoc.normalize.text import clean
 from ontodoc.record import Agent, Paper, Record
 from ontodoc.search import finding, queries
-from ontodoc.search.index import Index
+from ontodoc.search.index import Index, catch_up_apart
 from ontodoc.search.likeness import Example
 from ontodoc.search.results import Results, Reviewer
 from ontodoc.search.reviewers import NEIGHBOURS, Conflicts, experts, institutions_of
@@ -32,6 +33,8 @@ class Filters(TypedDict, total=False):
 
 class Searching(LibraryCore):
     """Only live papers are ever found. An example is a paper of the library, a Record, or a PDF that is not in it."""
+
+    _indexing: Thread | None = None
 
     def search(
         self,
@@ -90,7 +93,15 @@ class Searching(LibraryCore):
     def _index(self) -> Index:
         return Index(self.ledger)
 
+    def _while_adding(self) -> None:
+        if not (self._indexing and self._indexing.is_alive()):
+            self._indexing = Thread(target=catch_up_apart, args=[self.path], daemon=True)
+            self._indexing.start()
+        super()._while_adding()
+
     def _after_adding(self) -> None:
+        if self._indexing:
+            self._indexing.join()
         self._index.catch_up()
         super()._after_adding()
 

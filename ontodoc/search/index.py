@@ -3,11 +3,13 @@
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import tantivy
 
-from ontodoc.errors import LibraryError
+from ontodoc import workers
+from ontodoc.errors import LibraryError, OntoDocError
 from ontodoc.files import replacing
 from ontodoc.ledger import Ledger
 from ontodoc.search.documents import ANALYZERS, SCHEMA, VERSION, document
@@ -99,3 +101,14 @@ class Index:
             yield
         except ValueError as error:  # the one kind that Tantivy raises
             raise LibraryError(f"{self.folder}: {error} ('ontodoc search --rebuild' makes the index anew)") from error
+
+
+def catch_up_apart(folder: Path) -> None:
+    """Index on another core. What fails here is met again, and reported, by the next `catch_up`."""
+    with suppress(OntoDocError, OSError):
+        workers.run(_catch_up, folder, seconds=3600)
+
+
+def _catch_up(folder: Path) -> None:
+    with closing(Ledger(folder, create=False)) as ledger:
+        Index(ledger).catch_up()
