@@ -4,20 +4,21 @@ import re
 from collections.abc import Container
 from itertools import groupby, takewhile
 
-from ontodoc.extraction.cues import INLINE_KEYWORDS, OPENING, SENTENCE_END
+from ontodoc.extraction.cues import INLINE_KEYWORDS, OPENING, ends_sentence
 from ontodoc.extraction.model import Sheet
 from ontodoc.normalize.detect import detect_language
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
 
-_COPYRIGHT = re.compile(r"(?<=[.)]) (?:Crown )?(?:Copyright ?)?(?:©|Ó|\(c\)|c?○c?|c?⃝c?|Copyright|[qr#] ) ?(?:(?:19|20)\d\d|The Author).{0,200}$")
-_CONTINUED = re.compile(r"\(?continued (?:on|from) ", re.IGNORECASE)
+_COPYRIGHT = re.compile(
+    r" (?<=[.)] )(?:Crown )?(?:Copyright ?)?(?:©|Ó|\(c\)|c?○c?|c?⃝c?|Copyright|[qr#] ) ?(?:(?:19|20)\d\d|The Author)"
+)
 _MAX_REST = 40  # lines
 
 
 def abstract_text(lines: list[Line], words: Container[str]) -> str:
     """Without the heading before it, or the keywords and copyright after it."""
-    texts = [line.text for line in lines if not _CONTINUED.match(line.text)]
+    texts = [line.text for line in lines if not line.text.startswith(("(Continued ", "Continued on"))]
     if texts and (cue := OPENING.match(texts[0])) and cue.lastgroup == "abstract":
         rest = texts[0][cue.end() :]
         if not rest.lstrip()[:1].islower():  # "Abstract interpretation is ..." has no heading
@@ -25,7 +26,7 @@ def abstract_text(lines: list[Line], words: Container[str]) -> str:
     text = join_lines(filter(None, texts), words)
     if keywords := INLINE_KEYWORDS.search(text, max(0, len(text) - 400)):
         text = text[: keywords.start()]
-    if notice := _COPYRIGHT.search(text, max(0, len(text) - 250)):
+    if notice := _COPYRIGHT.search(text, max(0, len(text) - 350)):
         text = text[: notice.start()]
     return text.strip()
 
@@ -33,18 +34,25 @@ def abstract_text(lines: list[Line], words: Container[str]) -> str:
 def completed(sheet: Sheet, abstract: list[int]) -> list[int]:
     """With the rest of a sentence that stops short, from the same paragraph or the top of the next column."""
     lines = list(abstract)
-    while not SENTENCE_END.search((last := sheet.lines[lines[-1]]).text) and len(last.text) > 20:
-        for index in range(lines[-1] + 1, len(sheet.lines)):
-            line = sheet.lines[index]
-            is_next = index == lines[-1] + 1 and (line.text[0].islower() or sheet.near.first[index] != index)
-            opens_column = line.left > last.right - line.size and line.baseline < last.baseline and len(line.text) > 20
-            if (is_next or opens_column) and abs(line.size - last.size) < 0.2 and not sheet.headings[index]:
-                end = int(sheet.near.last[index]) + 1
-                lines += takewhile(lambda i: not sheet.headings[i], range(index, end))
-                break
-        else:
-            break
+    while (index := _continuation(sheet, lines)) is not None:
+        lines += takewhile(lambda i: not sheet.headings[i], range(index, sheet.near.last[index] + 1))
     return lines
+
+
+def _continuation(sheet: Sheet, abstract: list[int]) -> int | None:
+    *_, last = ending = [sheet.lines[index] for index in abstract[-3:]]
+    if ends_sentence(last.text) or any("©" in line.text for line in ending):
+        return None
+    is_full = last.right > max(line.right for line in ending) - 8 * last.size
+    for index in range(abstract[-1] + 1, len(sheet.lines)):
+        line = sheet.lines[index]
+        runs_on = line.text[0].islower()
+        is_next = index == abstract[-1] + 1 and (runs_on or sheet.near.first[index] != index)
+        opens_column = line.left > last.right - line.size and line.baseline < last.baseline and len(line.text) > 20
+        is_alike = abs(line.size - last.size) < 0.2 or (is_next and runs_on and "©" in line.text)
+        if (is_next or opens_column) and (is_full or runs_on) and is_alike:
+            return None if sheet.headings[index] else index
+    return None
 
 
 def by_language(sheet: Sheet, abstract: list[int]) -> list[list[int]]:
@@ -66,23 +74,28 @@ def by_language(sheet: Sheet, abstract: list[int]) -> list[list[int]]:
 def under_heading(sheet: Sheet, heading: int) -> list[int]:
     """The lines of an abstract that only its heading announces."""
     lines = [heading] if len(sheet.lines[heading].text) > 30 else []
-    for index in range(heading + 1, min(len(sheet.lines), heading + _MAX_REST)):
-        line = sheet.lines[index]
-        if sheet.headings[index]:
-            break
+    for index in takewhile(
+        lambda i: not sheet.headings[i], range(heading + 1, min(len(sheet.lines), heading + _MAX_REST))
+    ):
         if lines and sheet.near.first[index] == index:
-            last = sheet.lines[lines[-1]]
-            if not SENTENCE_END.search(last.text) and len(lines) < 3 and last.font != line.font and heading not in lines:
+            last, line = sheet.lines[lines[-1]], sheet.lines[index]
+            if ends_sentence(last.text):
+                break
+            if len(lines) < 3 and last.font != line.font and heading not in lines:
                 lines.clear()  # a title in the abstract's language
-            elif SENTENCE_END.search(last.text) or abs(last.size - line.size) > 0.5:
+            elif abs(last.size - line.size) > 0.5:
                 break
         lines.append(index)
-    return lines if sum(len(sheet.lines[index].text) for index in lines) > 120 and SENTENCE_END.search(sheet.lines[lines[-1]].text) or len(lines) > 3 and len(sheet.lines[lines[1]].text) > 50 else []
+    texts = [sheet.lines[index].text for index in lines]
+    length = sum(map(len, texts))
+    return lines if length > 120 and (ends_sentence(texts[-1]) or length > max(200, 45 * len(texts))) else []
 
 
 def ends_page(sheet: Sheet, abstract: list[int]) -> bool:
-    """Whether no body text follows the abstract, so that the header may go on overleaf."""
+    """Whether the header may go on overleaf: it lacks something, and no body text follows the abstract."""
     last = sheet.lines[abstract[-1]]
+    if "keywords" in sheet.headings and ends_sentence(last.text) and "part" not in sheet.cues:
+        return False
     after = range(abstract[-1] + 1, len(sheet.lines))
     if any(sheet.cues[index] == "introduction" for index in after):
         return False
@@ -92,23 +105,38 @@ def ends_page(sheet: Sheet, abstract: list[int]) -> bool:
 
 def rest_overleaf(abstract: list[Line], overleaf: Sheet) -> list[Line]:
     """The lines that carry on an abstract at the top of the next page, in the type that it had."""
-    model = max(abstract[-3:], key=lambda line: len(line.text))
-    is_cut = not SENTENCE_END.search(abstract[-1].text)
-    rest: list[int] = []
-    for index, (line, cue) in enumerate(zip(overleaf.lines, overleaf.cues, strict=True)):
-        is_alike = abs(line.size - model.size) < 0.2 and any(word.font == model.font for word in line.words)
-        is_running_head = overleaf.near.length[overleaf.near.paragraph[index]] == 1 and line.top < 0.09 * overleaf.layout.page.height
-        if overleaf.headings[index] and not (cue == "abstract" and not rest):
-            return [overleaf.lines[i] for i in rest]
-        if is_alike and not (is_running_head and not line.text[0].islower()) or (cue == "part" and len(line.text) < 30):
-            rest.append(index)
-        elif rest and len(rest) > 1 or len(rest) > _MAX_REST:
-            break
-    # With no heading to end it, take only what finishes the sentence's paragraph and the labelled parts after it.
-    kept: list[Line] = []
+    rest, is_closed = _set_alike(max(abstract[-3:], key=lambda line: len(line.text)), overleaf)
+    if is_closed:
+        return [overleaf.lines[index] for index in rest]
+    # With no heading to end it, take only the rest of its paragraph and the labelled parts after that.
+    kept = [abstract[-1]]
     for index in rest:
-        if overleaf.near.first[index] == index and overleaf.cues[index] != "part" and not (is_cut and not kept):
-            if not kept or SENTENCE_END.search(kept[-1].text):
-                break
+        if overleaf.near.first[index] == index and overleaf.cues[index] != "part" and ends_sentence(kept[-1].text):
+            break
         kept.append(overleaf.lines[index])
-    return kept if len(kept) < _MAX_REST else []
+    return kept[1:] if len(kept) <= _MAX_REST else []
+
+
+def _set_alike(model: Line, sheet: Sheet) -> tuple[list[int], bool]:
+    """The page's first lines in the model's type, less the running head, and whether a heading ends them."""
+    lines: list[int] = []
+    for index, line in enumerate(sheet.lines):
+        if sheet.headings[index] and (lines or sheet.headings[index] != "abstract"):
+            return lines, True
+        is_alone = sheet.near.first[index] == sheet.near.last[index] and not line.text[0].islower()
+        if is_alone and line.top < 0.09 * sheet.layout.page.height:
+            continue
+        is_label = sheet.cues[index] == "part" and len(line.text) < 30
+        if (
+            not (lines or is_label or line.text[0].islower())
+            and len(line.text) < 0.4 * len(model.text)
+            and not ends_sentence(line.text)
+        ):
+            continue  # a sidebar
+        if is_label or (abs(line.size - model.size) < 0.2 and any(word.font == model.font for word in line.words)):
+            lines.append(index)
+        elif len(lines) > 1:
+            break
+        if len(lines) > _MAX_REST:
+            break
+    return lines, False

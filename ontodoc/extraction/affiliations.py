@@ -1,9 +1,10 @@
 """Each author's affiliations, e-mail address and ORCID."""
 
 import re
+from collections.abc import Iterator
 
 from ontodoc.extraction.byline import MARKER, Stretch
-from ontodoc.extraction.cues import INSTITUTION
+from ontodoc.extraction.cues import names_institution
 from ontodoc.extraction.model import Sheet
 from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.text import clean, fold
@@ -11,12 +12,21 @@ from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
 from ontodoc.record import Author
 
-_EMAILS = re.compile(r"(?:[{\[(]([^{}\[\]()@]{1,200})[}\])] ?|([\w.+-]{1,64}) ?)@ ?([\w-]+(?:\.[\w-]+)+)")
-_CONTACT = re.compile(r"[,;. (]*(?:\b(?:e-?mails?|tel|phone|fax|orcid|https?|www)\b|[{\[]|[^\s,;]{1,64} ?@).*", re.IGNORECASE)
-_NOTE = re.compile(r"correspond|contribut|equal|support|funded|work (?:was|done)|copyright|©|author|licen[cs]e", re.IGNORECASE)
+_EMAILS = re.compile(r"(?:[{\[(]([^{}\[\]()@]{1,200})[}\])] ?|(?<![\w.+-])([\w.+-]{1,64}) ?)@ ?([\w-]+(?:\.[\w-]+)+)")
+_CONTACT = re.compile(r"[@{\[]|[Ee]-?[Mm]ail|Tel\b|[Pp]hone\b|Fax\b|[Mm]él\b|ORCID|https?:|www\.")
+_NOTE = re.compile(
+    r"correspond|contribut|equal|support|funded|work (?:was|done)|copyright|©|author"
+    r"|professor|student|member|licen[cs]e"
+)
 _PLAIN_MARKER = re.compile(r"\(?(\d{1,2}|[*∗†‡§¶])[).]? ?(?=[^\W\d_]{2})")
-_IS_WITH = re.compile(r"([^()]{3,200}?) (?:is|are) (?:also )?with (?:the )?(.{10,300}?)(?:\.$|\. (?=[A-Z]\.| ?E-?mail)| \()")
-_MAX_LINES = 5  # of one affiliation
+_IS_WITH = re.compile(
+    r"([^()]{3,200}?) (?:is|are) (?:also )?with (?:the )?(.{10,300}?)(?:\.$|\. (?=[A-Z]\.| ?E-?mail)| \()"
+)
+_RAISED = re.compile(r"((?:⟦[^⟧]*⟧ ?)+)([^⟦]*)")
+_ORCID = re.compile(r"000\d(?:-\d{4}){2}-\d{3}[\dX]")
+_ORDINALS = ("st", "nd", "rd", "th")
+_MAX_LINES = 5  # under a name
+_MAX_NOTE = 30  # lines
 Byline = list[tuple[Author, Stretch]]
 
 
@@ -24,7 +34,7 @@ def add_contacts(byline: Byline, sheet: Sheet, fields: set[int]) -> None:
     """Fill in the authors from the lines that are in none of the `fields`."""
     names = {id(name.line) for _, name in byline}
     spare = {i: line for i, line in enumerate(sheet.lines) if i not in fields and id(line) not in names}
-    marked = _marked_affiliations(spare, sheet) if any(name.markers for _, name in byline) else {}
+    marked = _marked_affiliations({marker for _, name in byline for marker in name.markers}, spare, sheet)
     blocks = {id(line): _lines_under(i, sheet, spare) for i, line in enumerate(sheet.lines) if id(line) in names}
     linked = any(marker in marked for _, name in byline for marker in name.markers)
     shared: list[str] = []
@@ -32,7 +42,7 @@ def add_contacts(byline: Byline, sheet: Sheet, fields: set[int]) -> None:
         if linked:
             author.affiliations = list(dict.fromkeys(marked[marker] for marker in name.markers if marker in marked))
         elif not author.is_organization:
-            shared = _affiliation(name.asides) or _affiliation([x.text for x in blocks[id(name.line)]]) or shared
+            shared = _affiliation(name.asides) or _affiliation(_block_texts(blocks[id(name.line)])) or shared
             author.affiliations = list(shared)
     if not any(author.affiliations for author, _ in byline):
         _add_footnoted(byline, spare)
@@ -40,52 +50,116 @@ def add_contacts(byline: Byline, sheet: Sheet, fields: set[int]) -> None:
     _add_orcids(byline, sheet, blocks)
 
 
-def _marked_affiliations(spare: dict[int, Line], sheet: Sheet) -> dict[str, str]:
+def _marked_affiliations(wanted: set[str], spare: dict[int, Line], sheet: Sheet) -> dict[str, str]:
     """By marker, the text that follows it."""
-    entries: list[tuple[str, list[str]]] = []
-    current: list[str] | None = None
-    for index, line in spare.items():
-        if current is not None and (len(current) >= _MAX_LINES or sheet.near.first[index] == index or sheet.cues[index]):
-            current = None
-        starts_marked = line.is_marker(line.words[0])
-        if not starts_marked and (plain := _PLAIN_MARKER.match(line.text)) and INSTITUTION.search(line.text):
-            entries.append((plain[1], current := [line.text[plain.end() :]]))
-        elif starts_marked or current is not None:
-            if current is not None:
-                current.append("")
-            for word in line.words:
-                if not line.is_marker(word) or word.text in ("st", "nd", "rd", "th"):
-                    if current is not None:
-                        current[-1] += word.text if word.glued else " " + word.text
-                    continue
-                current = current if current == [""] else [""]  # several markers may share one affiliation
-                entries += [(marker, current) for marker in MARKER.findall(word.text)]
     found: dict[str, str] = {}
-    for marker, texts in entries:
-        text = _trim(join_lines(filter(None, map(clean, texts))))
-        if 2 < len(text) < 300 and not _NOTE.search(text) and (INSTITUTION.search(text) or len(text) < 80):
-            found.setdefault(marker, text)
+    for index, line in spare.items():
+        if wanted <= found.keys():
+            break
+        if line.is_marker(line.words[0]) or (_PLAIN_MARKER.match(line.text) and names_institution(line.text)):
+            for marker, text in _entries(_note_from(index, sheet, spare)):
+                if (
+                    2 < len(text) < 300
+                    and not _NOTE.search(text.lower())
+                    and (names_institution(text) or len(text) < 80)
+                ):
+                    found.setdefault(marker, text)
     return found
 
 
-def _lines_under(index: int, sheet: Sheet, spare: dict[int, Line]) -> list[Line]:
-    lines, last = [], sheet.lines[index]
-    while len(lines) <= _MAX_LINES and (line := spare.get(index := sheet.layout.below[index])):
-        if line.baseline - last.baseline > (2 if lines else 3.2) * last.size or sheet.cues[index] not in (None, "notice"):
+def _note_from(start: int, sheet: Sheet, spare: dict[int, Line]) -> list[Line]:
+    """The lines from one that opens with a marker up to the next that does."""
+    lines, index = [spare[start]], start + 1
+    while (line := spare.get(index)) and not (
+        sheet.cues[index] or line.is_marker(line.words[0]) or len(lines) > _MAX_NOTE
+    ):
+        last = lines[-1]
+        is_open = last.text.endswith((",", "&", " of", " and")) and line.size == last.size
+        if (sheet.near.first[index] == index and not is_open) or line.text[0] in "*∗†‡§¶":
             break
+        lines.append(line)
+        index += 1
+    return lines
+
+
+def _entries(note: list[Line]) -> list[tuple[str, str]]:
+    """A note's markers, each with its text. Markers are raised, or else numbers that count up."""
+    if note[0].is_marker(note[0].words[0]):
+        text = join_lines(clean(_bracketed(line)) for line in note)
+        return [
+            (marker, _trim(rest))
+            for markers, rest in _RAISED.findall(text)
+            for marker in MARKER.findall(re.sub("[⟦⟧]", " ", markers))
+        ]
+    text, entries = join_lines(line.text for line in note), []
+    found = _PLAIN_MARKER.match(text)
+    while found:
+        marker, text = found[1], text[found.end() :]
+        found = re.search(rf" \(?({int(marker) + 1})[).]? ?(?=[A-ZÀ-Ý])", text) if marker.isdecimal() else None
+        entries.append((marker, _trim(text[: found.start()] if found else text)))
+    return entries
+
+
+def _bracketed(line: Line) -> str:
+    """The line's text with its markers in ⟦ ⟧."""
+    return "".join(
+        [
+            f" ⟦{word.text}⟧"
+            if line.is_marker(word) and word.text not in _ORDINALS
+            else word.text
+            if word.glued
+            else " " + word.text
+            for word in line.words
+        ]
+    )
+
+
+def _lines_under(index: int, sheet: Sheet, spare: dict[int, Line]) -> list[Line]:
+    lines: list[Line] = []
+    last = sheet.lines[index]
+    while len(lines) <= _MAX_LINES and (line := spare.get(index := sheet.layout.below[index])):
+        if line.baseline - last.baseline > (2 if lines else 3.2) * last.size or sheet.cues[index] not in (
+            None,
+            "notice",
+        ):
+            break
+        if (
+            sheet.near.first[index] == index
+            and len(line.words) == 1
+            and len(line.text) > 40
+            and "@" not in line.text
+            and not names_institution(line.text)
+        ):
+            break  # prose
         lines.append(last := line)
     return lines
 
 
+def _block_texts(block: list[Line]) -> list[str]:
+    """Marked lines whose markers no name bears cannot be shared out, unless there is only one."""
+    if block and block[0].is_marker(block[0].words[0]):
+        entries = _entries(block)
+        return [entries[0][1]] if len(entries) == 1 else []
+    return [line.text for line in block]
+
+
 def _affiliation(texts: list[str]) -> list[str]:
-    parts = [part for text in texts if (part := _trim(text)) and not _NOTE.search(part) and not find_orcid(part)]
+    parts = [part for text in texts if (part := _trim(text)) and not _NOTE.search(part.lower()) and "0000-" not in part]
     text = ", ".join(parts)
     is_company = 0 < len(text) < 50 and text[0].isupper() and not re.search(r"\b(?:19|20)\d\d\b", text)
-    return [re.sub(r"\b(of|and|for|de|für),", r"\1", text)] if len(text) < 300 and (is_company or INSTITUTION.search(text)) else []
+    return (
+        [re.sub(r"\b(of|and|for|de|für),", r"\1", text)]
+        if len(text) < 300 and (is_company or names_institution(text))
+        else []
+    )
 
 
 def _trim(text: str) -> str:
-    return _CONTACT.sub("", text).strip(" ,;.*∗†‡").removesuffix(" and").rstrip(",;")
+    contact = _CONTACT.search(text)
+    if contact:
+        text = text[: contact.start()]
+        text = text.rstrip().rpartition(" ")[0] if contact[0] == "@" else text
+    return text.strip(" ,;.(*∗†‡").removesuffix(" and").rstrip(",;")
 
 
 def _add_footnoted(byline: Byline, spare: dict[int, Line]) -> None:
@@ -107,7 +181,7 @@ def _add_emails(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> 
         (f"{user}@{domain}", line)
         for line in sheet.lines
         if "@" in line.text
-        for group, single, domain in _EMAILS.findall(_without_markers(line))
+        for group, single, domain in _EMAILS.findall(clean(_bracketed(line)))
         for user in re.findall(r"[\w.+-]+", group or single)
     ]
     if not emails:
@@ -116,41 +190,48 @@ def _add_emails(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> 
     for email, line in emails:
         user = fold(email.partition("@")[0]).replace(" ", "")
         ranked = sorted(((_spelling(user, parts), index) for index, (_, parts) in enumerate(people)), reverse=True)
-        over = [author for author, name in byline if line in blocks[id(name.line)] or line is name.line]
         if ranked and ranked[0][0] >= 3 and (len(ranked) == 1 or ranked[0][0] > ranked[1][0]):
             over = [people[ranked[0][1]][0]]
+        else:
+            over = [author for author, name in byline if line is name.line or line in blocks[id(name.line)]]
         if len(over) == 1:
             over[0].email = over[0].email or email
 
 
-def _without_markers(line: Line) -> str:
-    return clean("".join(" " if line.is_marker(w) else w.text if w.glued else " " + w.text for w in line.words))
-
-
 def _spelling(user: str, parts: list[str]) -> int:
     """How many letters of an address a name accounts for."""
-    letters = sum(len(part) if part in user else 4 * (len(part) > 4 and part[:5] in user) for part in parts if len(part) > 1)
+    letters = sum(
+        len(part) if part in user else 4 * (len(part) > 4 and part[:5] in user) for part in parts if len(part) > 1
+    )
     initials = "".join(part[0] for part in parts)
-    return letters + (letters > 0 and user[0] == initials[0]) or 3 * (len(initials) > 1 and user.rstrip("0123456789") == initials)
+    return letters + (letters > 0 and user[0] == initials[0]) or 3 * (
+        len(initials) > 1 and user.rstrip("0123456789") == initials
+    )
 
 
 def _add_orcids(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> None:
-    """From the icon that follows a name, or printed beside or under one."""
-    for link in sheet.layout.page.links:
-        if "orcid" in link.url and (orcid := find_orcid(link.url)):
-            beside = [
-                author
-                for author, name in byline
-                if abs(name.line.baseline - link.y) < name.line.size and name.first.left < link.x < name.line.right + 30
-            ]
-            if beside and not beside[-1].orcid:
-                beside[-1].orcid = orcid
-    for line in sheet.lines:
-        if "000" in line.text and (orcid := find_orcid(line.text)):
-            owners = [a for a, _ in byline if a.name.split()[-1] in line.text] or [
-                author for author, name in byline if line in blocks[id(name.line)]
-            ]
-            if len(owners) == 1:
-                owners[0].orcid = owners[0].orcid or orcid
+    """Printed beside a name, or else behind the icon that follows it, after it in a list, or under it."""
     for author, name in byline:
-        author.orcid = author.orcid or name.orcid
+        author.orcid = name.orcid
+    for owners, text in (*_linked_orcids(byline, sheet), *_printed_orcids(byline, sheet, blocks)):
+        if owners and not owners[-1].orcid:
+            owners[-1].orcid = find_orcid(text)
+
+
+def _linked_orcids(byline: Byline, sheet: Sheet) -> Iterator[tuple[list[Author], str]]:
+    for link in sheet.layout.page.links:
+        if "orcid" in link.url:
+            row = [(author, name) for author, name in byline if abs(name.line.baseline - link.y) < name.line.size]
+            yield [author for author, name in row if name.first.left < link.x < name.line.right + 30], link.url
+
+
+def _printed_orcids(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> Iterator[tuple[list[Author], str]]:
+    for index, line in enumerate(sheet.lines):
+        if "000" not in line.text:
+            continue
+        lead = " ".join(other.text for other in sheet.lines[max(sheet.near.first[index], index - 1) : index]) + " "
+        for found in _ORCID.finditer(line.text):
+            before = _ORCID.split(lead + line.text[: found.start()])[-1][-50:]
+            named = [author for author, _ in byline if author.name.split()[-1] in before.replace(",", " ").split()]
+            over = [author for author, name in byline if line in blocks[id(name.line)]]
+            yield named if len(named) == 1 else over if len(over) == 1 else [], found[0]

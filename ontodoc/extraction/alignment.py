@@ -56,7 +56,7 @@ class Aligner:
         found = [[m for m in self._name(name) if not set(m.lines) <= set(title)] for name in names]
         if not all(found):
             return []
-        anchor = self._lines[title[-1]].baseline
+        anchor = self._lines[title[-1]].baseline if title else 0
 
         def style(match: Match) -> tuple[int, str]:
             line = self._lines[match.lines[0]]
@@ -89,7 +89,9 @@ class Aligner:
         hits, sizes = Counter(line_of[place] for place in places), Counter(line_of)
         lines = sorted(index for index, count in hits.items() if count >= 0.45 * sizes[index])
         # Short holes are a structured abstract's labels, or formulas.
-        return [i for a, b in zip(lines, [*lines[1:], 0], strict=False) for i in range(a, b if 0 < b - a < 3 else a + 1)]
+        return [
+            i for a, b in zip(lines, [*lines[1:], 0], strict=False) for i in range(a, b if 0 < b - a < 3 else a + 1)
+        ]
 
     def _name(self, name: str) -> list[Match]:
         """Where the name is printed in full or, failing that, its surname soon after its first initial."""
@@ -111,7 +113,7 @@ class Aligner:
             start = max(0, near.dest_start - len(value) // 5)
             window = text[start : near.dest_end + len(value) // 5]
             places = start + _matched(_CHARACTERS, list(map(ord, window)), list(map(ord, value)))
-            if len(places) and (score := len(places) / max(len(value), np.ptp(places) + 1)) >= similarity:
+            if len(places) and (score := len(places) / max(len(value), int(np.ptp(places)) + 1)) >= similarity:
                 hits = Counter(self._line_at[places].tolist())
                 lines = [i for i, count in hits.items() if count >= min(3, len(self._squeezed[i]))] or list(hits)
                 matches.append(Match(score, lines, len(places) / sum(len(self._squeezed[i]) for i in lines)))

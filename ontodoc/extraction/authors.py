@@ -1,12 +1,13 @@
 """Which stretches of the byline are authors, as decided by a linear SVM over their tokens and type."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ontodoc.extraction.byline import PARTICLES, ROLE, SUFFIX, Stretch, read_stretches
-from ontodoc.extraction.cues import INSTITUTION
+from ontodoc.extraction.byline import GROUP, PARTICLES, ROLE, SUFFIX, Stretch, read_stretches
+from ontodoc.extraction.cues import names_institution
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.model import ABSTRACT, CREATOR, Sheet
 from ontodoc.extraction.stems import Vocabulary
@@ -16,13 +17,14 @@ from ontodoc.normalize.text import fold
 from ontodoc.pdf.lines import Line
 from ontodoc.record import Author
 
-_GROUP = re.compile(r"\b(?:collaborat\w+|consortium|investigators|(?:study|working|writing) group|team)\b", re.IGNORECASE)
-_GROUP_LEAD = re.compile(r"^(?:(?:on behalf of|for) )?(?:the )?", re.IGNORECASE)
+_GROUP = re.compile(rf"\b{GROUP}")
+_GROUP_LEAD = re.compile(r"^(?:on behalf of|for|and) ", re.IGNORECASE)
 _TRAILING_INITIALS = re.compile(r"[a-z] (?:[A-Z]\.? ?){1,3}$")
-_DEGREE = re.compile(r"(?<=\w\w) (?:M\.?D|B\.?[AS]|M\.?[AS]|RN)\.?$")
-_NAME_SHAPE = re.compile(r",[WI]+|[WAI][WAIp]{0,3}[WA]")
-_LIKELY, _POSSIBLE = -0.75, -1.1  # of a line's margin
-_MAX_LINES = 120
+_DEGREE = re.compile(r"(?<!\.) (?:M\.?D|B\.?[AS]|M\.?[AS]|RN)\.?$")
+_NAME_SHAPE = re.compile(r",[WI]+p?|[WAI][WAIp]{0,5}[WA]|p*WI{1,3}")
+# A label such as "Supervisor:", but not "Authors:".
+_OTHER_PEOPLE = re.compile(r"(?!.{0,12}(?:[Aa]ut[eh]?[ou]|[Bb]y|Name))[A-Z][a-z]+(?: [a-z]+){0,2} ?: ")
+_SURE, _LIKELY, _POSSIBLE = 0.8, -0.75, -1.1  # of a line's margin
 
 
 class Candidate(NamedTuple):
@@ -41,13 +43,18 @@ def candidates(sheet: Sheet, margins: Floats, title: list[int], words: Vocabular
     chosen = [
         index
         for index, (line, score) in enumerate(zip(sheet.lines, scores.tolist(), strict=True))
-        if score > min(_LIKELY, top - 0.1)
-        or (score > -9 and (line.words[0].font, line.words[0].size) == style and _may_hold_names(line, best))
-    ][:_MAX_LINES]
+        if (
+            score > min(_LIKELY, top - 0.1)
+            or (score > -9 and (line.words[0].font, line.words[0].size) == style and _may_hold_names(line, best))
+        )
+        and not (_OTHER_PEOPLE.match(line.text) or (sheet.cues[index] == "notice" and score < 0))
+    ]
     place = {id(sheet.lines[index]): index for index in chosen}
     stretches = read_stretches([sheet.lines[index] for index in chosen])
+    if not stretches:
+        return []
     page = _Surroundings(sheet, scores.clip(-1.5, 1.5).tolist(), place, stretches, words)
-    return [Candidate(stretch, page.signs(number)) for number, stretch in enumerate(stretches)]
+    return [page.candidate(number) for number in range(len(stretches))]
 
 
 def _may_hold_names(line: Line, best: Line) -> bool:
@@ -57,55 +64,72 @@ def _may_hold_names(line: Line, best: Line) -> bool:
 class _Surroundings:
     """What a stretch is compared with."""
 
-    def __init__(self, sheet: Sheet, scores: list[float], place: dict[int, int], stretches: list[Stretch], words: Vocabulary) -> None:
+    def __init__(
+        self, sheet: Sheet, scores: list[float], place: dict[int, int], stretches: list[Stretch], words: Vocabulary
+    ) -> None:
         self._sheet, self._stretches, self._words = sheet, stretches, words
         self._indexes = [place[id(stretch.line)] for stretch in stretches]
         self._scores = [scores[index] for index in self._indexes]
-        self._is_body = [bool(INSTITUTION.search(stretch.text)) for stretch in stretches]
-        likeliest = max(range(len(stretches)), key=lambda n: (self._scores[n] - self._is_body[n], -n), default=0)
-        self._model = stretches[likeliest] if stretches else None
+        self._is_place = [names_institution(stretch.text) for stretch in stretches]
+        self._likeliest = stretches[max(range(len(stretches)), key=lambda n: self._scores[n] - self._is_place[n])]
+        self._top = max(self._scores)
         self._by_type: dict[tuple[str, int], float] = {}  # the best margin of a line that has a stretch in each type
         for stretch, score in zip(stretches, self._scores, strict=True):
             self._by_type[stretch.style] = max(score, self._by_type.get(stretch.style, -9))
-        self._top = max(self._scores, default=0)
-        self._emails = " ".join(line.text for line in sheet.lines if "@" in line.text).lower()
-        self._opens = {index: number for number, index in reversed(list(enumerate(self._indexes)))}
+        self._openers = {index: number for number, index in reversed(list(enumerate(self._indexes)))}
 
-    def signs(self, number: int) -> Signs:
-        stretch, model, score = self._stretches[number], self._model, self._scores[number]
-        assert model
-        index = self._indexes[number]
-        opener = self._opens[index]
-        tokens = fold(stretch.text).split()
-        common = sum(token in self._words for token in tokens if len(token) > 2)
-        alike = (stretch.style == model.style) + (stretch.text.isupper() == model.text.isupper()) == 2
-        in_email = any(token in self._emails for token in tokens if len(token) > 3)
-        shape = "".join(map(_shape, stretch.words[:6]))
-        above, below = self._sheet.layout.above[index], self._sheet.layout.below[index]
-        is_name_shaped = bool(_NAME_SHAPE.fullmatch(shape)) and not self._is_body[number]
+    def candidate(self, number: int) -> Candidate:
+        stretch, score = self._stretches[number], self._scores[number]
+        shape = "".join(map(_shape, stretch.text.replace(".", ". ").split()[:6]))
+        shape = shape[max(0, shape.find(",")) :]
+        is_name_shaped = bool(_NAME_SHAPE.fullmatch(shape)) and not self._is_place[number]
+        alike = stretch.style == self._likeliest.style and stretch.text.isupper() == self._likeliest.text.isupper()
+        if is_name_shaped and alike and score > _SURE and not any(self._is_place):
+            return Candidate(stretch, {"bias": 1, "plain name": 2, "line": 2 * score})  # most need no closer look
         names = [
-            f"name {is_name_shaped} {min(common, 2)} {alike} {self._top > 0.3}",
             "bias",
             f"shape {shape}",
+            *self._token_signs(stretch, f"{is_name_shaped} {alike} {self._top > 0.3}"),
+            *self._place_signs(number, alike),
+        ]
+        in_type = 2 * self._by_type[stretch.style] * is_name_shaped
+        signs = dict.fromkeys(names, 1.0) | {"line": 2 * score, "lag": score - self._top, "type": in_type}
+        return Candidate(stretch, signs)
+
+    @cached_property
+    def _emails(self) -> str:
+        return " ".join([line.text for line in self._sheet.lines if "@" in line.text]).lower()
+
+    def _token_signs(self, stretch: Stretch, look: str) -> list[str]:
+        tokens = fold(stretch.text).split()
+        common = sum(token in self._words for token in tokens if len(token) > 2)
+        return [
+            f"name {look} {min(common, 2)}",
             f"words {min(len(stretch.words), 7)}",
-            f"alike {alike} {number == opener}",
-            f"alike {alike} {round(score)}",
-            f"after {stretch.after} {number > opener and any(self._is_body[opener:number])}",
             f"common {min(common, 3)} {common == len(tokens)}",
-            f"email {bool(self._emails)} {in_email}",
-            f"marked {bool(stretch.markers)} {bool(model.markers)}",
-            f"body {self._is_body[number]} {bool(INSTITUTION.search(stretch.line.text))} {number == opener}",
-            f"opens marked {stretch.line.is_marker(stretch.line.words[0]) or stretch.line.text[0].isdigit()}",
+            f"email {bool(self._emails)} {any(token in self._emails for token in tokens if len(token) > 3)}",
+            f"marked {bool(stretch.markers)} {bool(self._likeliest.markers)}",
             f"long number {any(len(marker) > 2 for marker in stretch.markers)}",
-            f"cue {self._sheet.cues[index]}",
-            f"under {above in self._opens and self._stretches[self._opens[above]].after in ('line', 'gap')} {stretch.after}",
-            f"over body {below >= 0 and bool(INSTITUTION.search(text := self._sheet.lines[below].text) or '@' in text)}",
-            f"row {abs(stretch.line.baseline - model.line.baseline) < 2} {alike}",
-            f"repeated {any(other.words == stretch.words for other in self._stretches[max(0, number - 30) : number])}",
             *(f"word {token}" for token in tokens),
             *(f"ending {token[-3:]}" for token in tokens if len(token) > 4),
         ]
-        return dict.fromkeys(names, 1.0) | {"line": 2 * score, "lag": score - self._top, "type": 2 * self._by_type[stretch.style] * is_name_shaped}
+
+    def _place_signs(self, number: int, alike: bool) -> list[str]:
+        stretch, index, layout = self._stretches[number], self._indexes[number], self._sheet.layout
+        line, opener, above = stretch.line, self._openers[index], self._openers.get(layout.above[index])
+        below = layout.lines[layout.below[index]].text if layout.below[index] >= 0 else ""
+        return [
+            f"alike {alike} {number == opener}",
+            f"alike {alike} {round(self._scores[number])}",
+            f"after {stretch.after} {any(self._is_place[opener:number])}",
+            f"place {self._is_place[number]} {names_institution(line.text)} {number == opener}",
+            f"opens marked {line.is_marker(line.words[0]) or line.text[0].isdigit()}",
+            f"cue {self._sheet.cues[index]}",
+            f"under {above is not None and self._stretches[above].after in ('line', 'gap')} {stretch.after}",
+            f"over place {'@' in below or names_institution(below)}",
+            f"row {abs(line.baseline - self._likeliest.line.baseline) < 2} {alike}",
+            f"repeated {any(other.words == stretch.words for other in self._stretches[max(0, number - 30) : number])}",
+        ]
 
 
 def _shape(word: str) -> str:
@@ -121,10 +145,9 @@ def to_authors(stretches: list[Stretch], is_name: list[bool]) -> list[tuple[Auth
     names: list[Stretch] = []
     for stretch, accepted in zip(stretches, is_name, strict=True):
         beside = names[-1] if names and names[-1].line is stretch.line else None
-        is_person = accepted and not (ROLE.search(stretch.text) or INSTITUTION.search(stretch.text) or stretch.text.islower() and " " not in stretch.text)
-        if is_person or (is_group(stretch) and (beside or accepted)):
+        if (accepted and not _is_no_person(stretch.text)) or (is_group(stretch) and (beside or accepted)):
             names.append(stretch)
-        elif beside and (len(stretch.text) < 6 or ROLE.search(stretch.text)) and not beside.asides:
+        elif beside and (_DEGREE.fullmatch(" " + stretch.text) or ROLE.search(stretch.text)) and not beside.asides:
             beside.markers += stretch.markers  # they follow a degree
         elif beside:
             beside.asides.append(stretch.text)
@@ -133,8 +156,12 @@ def to_authors(stretches: list[Stretch], is_name: list[bool]) -> list[tuple[Auth
     return [(author, name) for author, name in authors.values() if author.name]
 
 
+def _is_no_person(text: str) -> bool:
+    return bool(ROLE.search(text)) or names_institution(text) or (text.islower() and " " not in text)
+
+
 def is_group(stretch: Stretch) -> bool:
-    return len(stretch.words) > 1 and bool(_GROUP.search(stretch.text)) and not INSTITUTION.search(stretch.text)
+    return len(stretch.words) > 1 and bool(_GROUP.search(stretch.text)) and not names_institution(stretch.text)
 
 
 def _author(name: Stretch, initials_last: bool) -> Author:

@@ -5,28 +5,34 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from ontodoc.extraction.cues import INSTITUTION
+from ontodoc.extraction.cues import names_institution
 from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.words import Word
 
 _LETTER = r"[^\W\d_ªº¹²³⁰-⁹ᵃ-ᵛ]"
+GROUP = r"(?i:collaborat\w+|consortium|investigators|(?:study|working|writing)\ group|team)\b"
 # Old Springer fonts turn the dot between names into "Æ" or "Á".
 _TOKEN = re.compile(
     rf"""(?P<comma>,)
+    | (?P<group>(?:(?:for|on\ behalf\ of|and)\ )?[Tt]he\ [^,;]{{0,80}}?{GROUP})
     | (?P<separator>[;·•|&∙⋅/\\–—:] | (?<!\S)[ÆÁ.](?!\S)
-        | \b(?:and|And|AND|und|et|[ye](?=\ \S+\ [^\W\d])|with|og|och|[Bb]y|BY)\b(?![.'’-]))
-    | (?P<aside>[^\s,;]{{1,64}}@\S+ | (?:https?://|www\.)\S+ | \((?=[^()]{{0,40}}[^\W\d_]{{2}})[^()]*\)? | (?:\d{{4}}-){{3}}\w{{4}})
-    | (?P<title>(?:Prof|Professor|Dr|Mrs?|Ms|Ing|Dipl|Dr\.-Ing|Authors?|AUTHORS?|Autor(?:es)?|Auteurs?|i[Dd]|ID|Ph\.?D|PHD
-        |M\.?Sc|B\.?Sc|MPH|MBBS|MBChB|FRC[A-Z]\w*|MRC[A-Z]\w*|DPhil|PharmD|DrPH|ScD|MSN|BSN|DDS|DVM|MBA|MHS|[MB]Eng|MPhil)(?!{_LETTER})\.?)
-    | (?P<word>{_LETTER}(?:{_LETTER}|[-‐‑.'’ʼ‘´`\u0300-\u036f])*)
+        | \b(?:and|And|AND|und|et|[ye](?=\ \S+\ [^\W\d])|^[ye]$|with|og|och|[Bb]y|BY)\b(?![.'’-]))
+    | (?P<aside>\{{[^{{}}]{{1,200}}\}}\S* | [^\s,;]{{1,64}}@\S+ | (?:https?://|www\.)\S+
+        | \((?=[^()]{{0,40}}[^\W\d_]{{2}})[^()]*\)? | (?:\d{{4}}-){{3}}\w{{4}})
+    | (?P<title>(?:Prof|Professor|Dr|Mrs?|Ms|Ing|Dipl|Dr\.-Ing|Authors?|AUTHORS?|Autor(?:es)?|Auteurs?|i[Dd]|ID
+        |Ph\.?D|PHD|[MB]\.?Sc|[MB]Eng|[MD]Phil|MPH|MBBS|MBChB|[FM]RC[A-Z]\w*|PharmD|DrPH|ScD|[MB]SN|DDS|DVM|MBA|MHS
+        )(?!{_LETTER})\.?)
+    | (?P<word>{_LETTER}(?:{_LETTER}|[-‐‑.'’ʼ‘´`\u0300-\u036f]|–(?={_LETTER}))*)
     | (?P<marker>\d+|[^\s()\[\]{{}}.“”"'-])""",
     re.VERBOSE,
 )
 MARKER = re.compile(r"\d+|[^\s,;()\[\]]")
 ROLE = re.compile(r"\b(?:member|fellow|ieee|student|professor|editors?|correspond\w+|e-?mail|orcid)\b", re.IGNORECASE)
-PARTICLES = re.compile(r"a[flv]|b[ei]n|binti|d[aeiou]|d[aeo]s|d[ae]ll?a?|degli|de[nr]|e|el|i|l[aeo]s?|te[nr]|v[ao][nm]|y|zu[mr]?")
+PARTICLES = re.compile(
+    r"a[flv]|b[ei]n|binti|d[aeiou]|d[aeo]s|d[ae]ll?a?|degli|de[nr]|e|el|i|l[aeo]s?|te[nr]|v[ao][nm]|y|zu[mr]?"
+)
 SUFFIX = re.compile(r"(?:Jr|JR|Sr|II|III|IV)\.?")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!Fitz)(?=[A-Z][a-z])")  # a space lost to tight kerning
 _LETTER_SPACED = re.compile(r"(?:\b\w\w? ){6}")
@@ -72,9 +78,14 @@ def _cut(line: Line, stretches: list[Stretch], parted: str) -> str:
     for kind, text, first in _pieces(line):
         if kind == "gap":
             parted = parted or "gap"
-        tokens = [(kind, text)] if kind == "marker" else [(t.lastgroup or "", t[0]) for t in _TOKEN.finditer(clean(text))]
+        tokens = (
+            [(kind, text)] if kind == "marker" else [(t.lastgroup or "", t[0]) for t in _TOKEN.finditer(clean(text))]
+        )
         for role, token in tokens:
-            if role == "word":
+            if role == "group":
+                stretches.append(Stretch(token.split(), line, first, "separator"))
+                parted = "separator"
+            elif role == "word":
                 if parted:
                     stretches.append(Stretch([], line, first, parted))
                 stretches[-1].words += _RUN_TOGETHER.split(token)
@@ -106,12 +117,23 @@ def _pieces(line: Line) -> list[tuple[str, str, Word]]:
     last = line.words[0]
     for word in line.words:
         gap = word.left - last.right
-        is_icon = word.text in ("ID", "iD") or (word.text in "Xr" and word.font != line.font)  # ORCID's, drawn as text
-        if line.is_marker(word) or is_icon or (word.size < 0.75 * line.size and len(word.text) < 4 and word.text.islower()):
+        is_icon = word.text in ("ID", "iD") or (
+            word.text in ("X", "r") and word.font != line.font
+        )  # ORCID's, drawn as text
+        if (
+            line.is_marker(word)
+            or is_icon
+            or (word.size < 0.75 * line.size and len(word.text) < 4 and word.text.islower())
+        ):
             pieces.append(("marker", word.text, word))
         elif gap > wide and glue < 0:
             pieces.append(("gap", word.text, word))
-        elif pieces and pieces[-1][0] != "marker" and (word.glued or word.font is last.font) and last.text[-1] not in ",;":
+        elif (
+            pieces
+            and pieces[-1][0] != "marker"
+            and (word.glued or word.font == last.font)
+            and last.text[-1] not in ",;"
+        ):
             kind, text, first = pieces[-1]
             pieces[-1] = kind, text + ("" if word.glued or gap < glue else " ") + word.text, first
         else:
@@ -138,24 +160,38 @@ def _join_wrapped(stretches: list[Stretch]) -> list[Stretch]:
 
 def _is_rest(before: list[Stretch], rest: Stretch) -> bool:
     last = before[-1]
-    if rest.after not in ("line", "gap") or last.style != rest.style or INSTITUTION.search(f"{last.text} {rest.text}"):
+    if (
+        rest.after not in ("line", "gap")
+        or rest.line.text.startswith(f"{rest.text}:")
+        or last.style != rest.style
+        or names_institution(f"{last.text} {rest.text}")
+    ):
         return False
     if rest.after == "gap":
         is_near = rest.line is last.line or rest.line.left - last.line.right < 2.5 * last.line.size
         return is_near and 1 in (len(last.words), len(rest.words))
-    if rest.line.baseline - last.line.baseline > 2.2 * last.line.size or (_is_inverted(last.line) and _is_inverted(rest.line)):
+    if rest.line.baseline - last.line.baseline > 2.2 * last.line.size or (
+        _is_one_pair(last.line) and _is_one_pair(rest.line)
+    ):
         return False
     end = last.words[-1]
-    if end[-1] in "-‐" or PARTICLES.fullmatch(end) or PARTICLES.fullmatch(rest.words[0]) or (len(end) < 4 and end[-1] == "."):
+    if (
+        end[-1] in "-‐"
+        or PARTICLES.fullmatch(end)
+        or PARTICLES.fullmatch(rest.words[0])
+        or (len(end) < 4 and end[-1] == ".")
+    ):
         return not SUFFIX.fullmatch(end)
-    if last.line.text.count(",") > 1 and INSTITUTION.search(last.line.text):
+    if last.after == "comma" and any(names_institution(x.text) for x in before[-4:] if x.line is last.line):
         return False  # the line ends with an address
-    if last.after in ("line", "gap"):  # no list, so each line may be a whole name
+    if rest.text.isupper() and not last.text.isupper() and len(last.words) > 1:
+        return False  # an institute's acronym
+    if last.after == "gap" or last.line.text.startswith(last.words[0]):  # each line may be a whole name
         return len(last.words) == len(rest.words) == 1 or (len(rest.words) == 1 and bool(rest.markers))
     return 1 in (len(last.words), len(rest.words)) or all(other.markers for other in [*before[-3:-1], rest])
 
 
-def _is_inverted(line: Line) -> bool:
+def _is_one_pair(line: Line) -> bool:
     return line.text.count(",") == 1 and line.text[-1] != "," and line.text.count(" ") < 5
 
 
@@ -164,15 +200,18 @@ def _join_inverted(stretches: list[Stretch]) -> list[Stretch]:
     joined: list[Stretch] = []
     for _, group in groupby(stretches, lambda stretch: id(stretch.line)):
         parts = list(group)
-        pairs = list(zip(parts[::2], parts[1::2], strict=False))
-        lone = sum(len(family.words) == 1 or bool(PARTICLES.fullmatch(family.words[0])) for family, _ in pairs)
-        if len(parts) % 2 or any(len(part.line.text) < len(part.text) + 3 for part in parts) or 2 * lone < len(pairs) or not all(given.after == "comma" for _, given in pairs):
-            joined += parts
-        elif INSTITUTION.search(parts[0].line.text) or ROLE.search(parts[0].line.text):
-            joined += parts
-        else:
-            joined += [_inverted(family, given) for family, given in pairs]
+        joined += map(_inverted, parts[::2], parts[1::2]) if _are_pairs(parts) else parts
     return joined
+
+
+def _are_pairs(parts: list[Stretch]) -> bool:
+    families, text = parts[::2], parts[0].line.text
+    if len(parts) % 2 or any(given.after != "comma" for given in parts[1::2]):
+        return False
+    if any(len(part.text) + 3 > len(text) for part in parts):  # it ran on from another line
+        return False
+    lone = sum(len(family.words) == 1 or bool(PARTICLES.fullmatch(family.words[0])) for family in families)
+    return 2 * lone >= len(families) and not (names_institution(text) or ROLE.search(text))
 
 
 def _inverted(family: Stretch, given: Stretch) -> Stretch:

@@ -9,7 +9,16 @@ from ontodoc.extraction.alignment import DEFAULT_SIMILARITY, Aligner
 from ontodoc.extraction.cues import OPENING
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.layout import Layout, lay_out
-from ontodoc.extraction.model import ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST, CREATOR, LABELS, TITLE, TITLE_FIRST, TITLE_LAST
+from ontodoc.extraction.model import (
+    ABSTRACT,
+    ABSTRACT_FIRST,
+    ABSTRACT_LAST,
+    CREATOR,
+    LABELS,
+    TITLE,
+    TITLE_FIRST,
+    TITLE_LAST,
+)
 from ontodoc.normalize.detect import detect_language
 from ontodoc.pdf.words import Font, Page, Word
 from ontodoc.record import Record
@@ -75,19 +84,18 @@ def _header_labels(layout: Layout, record: Record, similarity: float) -> Floats:
     labels = np.zeros((len(layout.lines), len(LABELS)), dtype=np.float32)
     aligner = Aligner(layout.lines, similarity)
     title = aligner.title(record.title or "")
-    byline = aligner.authors([author.name for author in record.authors], title) if title else []
+    byline = aligner.authors([author.name for author in record.authors], title) if title or not record.title else []
     is_running_head = layout.page.number > 1 and title and layout.lines[title[0]].top < 0.09 * layout.page.height
     if title and not is_running_head and (byline or layout.page.number == 1):
         _mark(labels, _TITLE, title)
-        if byline:
-            labels[:, CREATOR] = -1
-            labels[byline, CREATOR] = 1
+    if byline and (labels.any() or layout.page.number == 1):
+        _mark(labels, [CREATOR], byline)
     return labels
 
 
 def _mark(labels: Floats, columns: list[int], lines: list[int]) -> None:
     labels[:, columns] = -1
-    for column, chosen in zip(columns, (lines, lines[:1], lines[-1:]), strict=True):
+    for column, chosen in zip(columns, (lines, lines[:1], lines[-1:]), strict=False):
         labels[chosen, column] = 1
 
 
@@ -100,4 +108,4 @@ def _hide_translations(labels: Floats, layout: Layout, abstract: str) -> None:
         members = np.flatnonzero(paragraphs == number)
         other = detect_language(" ".join(layout.lines[index].text for index in members))
         if other not in (None, language) and labels[members, ABSTRACT].max() < 0:
-            labels[np.ix_(members, _ABSTRACT)] = 0
+            labels[members[:, None], _ABSTRACT] = 0

@@ -17,7 +17,9 @@ def explain(data: bytes, record: Record) -> Image.Image:
     numbers = sorted({1, *(box.page for evidence in record.evidence.values() for box in evidence.boxes)})
     with open_pdf(data) as document:
         rotations = [document.page(number).rotation for number in numbers]
-    pages = [_marked(render_page(data, n, dpi=_DPI, rotation=r), n, record) for n, r in zip(numbers, rotations, strict=True)]
+    pages = [
+        _marked(render_page(data, n, dpi=_DPI, rotation=r), n, record) for n, r in zip(numbers, rotations, strict=True)
+    ]
     picture = Image.new("RGB", (sum(page.width for page in pages), max(page.height for page in pages)), "white")
     for index, page in enumerate(pages):
         picture.paste(page, (sum(earlier.width for earlier in pages[:index]), 0))

@@ -2,25 +2,34 @@
 
 import re
 import unicodedata
-from collections import Counter
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontodoc.extraction.cues import OPENING, OPENINGS, SENTENCE_END
+from ontodoc.extraction.cues import OPENING, OPENINGS, ends_sentence
 from ontodoc.extraction.layout import Layout
 from ontodoc.pdf.lines import Line
 
 Floats = NDArray[np.float32]
 Indexes = NDArray[np.intp]
 
-BASELINE_COLUMNS = 3  # the first columns: line number, font size and share of upper case
 _CUE_OF = {name: number for number, name in enumerate(OPENINGS)}
+_SECTION_OF: dict[str | None, int] = {
+    "abstract": 1,
+    "keywords": 2,
+    "categories": 2,
+    "codes": 2,
+    "introduction": 3,
+    "box": 4,
+}
 _CUES = np.eye(len(OPENINGS) + 1, len(OPENINGS), dtype=np.float32)
 _UPPER, _LOWER, _DIGIT, _SPACE, _COMMA, _STOP, _AT, _COLON, _HYPHEN, _MARK, _OTHER, _KINDS = range(12)
 _ONE_HOT = np.eye(_KINDS, dtype=np.float32)
-_NAME_SHAPE = r"(?:[A-ZÀ-ÝĀ-Ž](?:[^\W\d][\w'’-]{0,20} |\.[ -]?| )(?:[dv][aeio][lnrs]? )?){1,3}[A-ZÀ-ÝĀ-Ž][^\W\d][\w'’-]{0,25}(?:$| ?[,;\d*∗†·|&(]| and )"
+_CAPITAL = "[A-ZÀ-ÝĀ-Ž]"
+_GIVEN = rf"{_CAPITAL}(?:[^\W\d][\w'’-]{{0,20}} |\.[ -]?| )(?:[dv][aeio][lnrs]? )?"
+_NAME_SHAPE = rf"(?:{_GIVEN}){{1,3}}{_CAPITAL}[^\W\d][\w'’-]{{0,25}}(?:$| ?[,;\d*∗†·|&(]| and )"
 _NAME, _LISTED_NAME = re.compile(_NAME_SHAPE), re.compile(f"(?:[,;·|&]|and) {_NAME_SHAPE}")
 _INITIAL = re.compile(r"\.(?<=\b[A-Z]\.)")
 
@@ -44,17 +53,25 @@ class Neighbours:
         return means[self.paragraph]
 
 
+def beside(columns: list[NDArray[Any]]) -> Floats:
+    return np.concatenate(columns, axis=1, dtype=np.float32)
+
+
 def padded(values: Floats, fill: float = 0) -> Floats:
     """With one more row, which the index of a missing neighbour reaches."""
     return np.concatenate([values, np.full((1, values.shape[1]), fill, dtype=np.float32)])
 
 
 def opening_cues(lines: list[Line]) -> list[str | None]:
-    match = OPENING.match
-    return [
-        cue.lastgroup if (cue := match(line.text, 0, 70)) and not line.is_marker(line.words[0]) or cue and cue.lastgroup == "notice" else None
-        for line in lines
-    ]
+    return [_opening_cue(line) for line in lines]
+
+
+def _opening_cue(line: Line) -> str | None:
+    text = line.text
+    if text[0].islower() and len(text) > 25 and not text.startswith(("http", "doi", "www", "e-mail", "email")):
+        return None  # the middle of a sentence
+    cue = (found := OPENING.match(text, 0, 70)) and found.lastgroup
+    return None if cue == "introduction" and line.is_marker(line.words[0]) else cue
 
 
 def measure(layout: Layout) -> Floats:
@@ -69,13 +86,11 @@ def measure(layout: Layout) -> Floats:
                 len(line.text),
                 line.font.bold,
                 line.font.italic,
-                line.words[0].font is not line.font,
-                line.words[0].font.bold,
-                4 * (line.words[0].size / line.size - 1),
-                *(_name_signs(line.text) if len(line.words) > 1 else (0, 0, 0)),
-                len(line.words) > 1 and line.is_marker(line.words[0]),
-                len(line.words) > 1 and sum([word.baseline < line.baseline - 1.5 for word in line.words[1:]]),
-                SENTENCE_END.search(line.text, len(line.text) - 10) is not None,
+                (first := line.words[0]).font is not line.font and first.font != line.font,
+                first.font.bold,
+                4 * (first.size / line.size - 1),
+                *(_word_signs(line) if len(line.words) > 1 else (0, 0, 0, 0, 0)),
+                ends_sentence(line.text),
             )
             for line in layout.lines
         ],
@@ -83,28 +98,33 @@ def measure(layout: Layout) -> Floats:
     )
 
 
-def _name_signs(text: str) -> tuple[bool, int, int]:
-    """Whether the line opens with something shaped like a name, how many such it lists, and how many initials."""
-    return _NAME.match(text) is not None, len(_LISTED_NAME.findall(text)), len(_INITIAL.findall(text))
+def _word_signs(line: Line) -> tuple[int, ...]:
+    """Whether the line opens like a name, its other names and its initials; then its opening and other markers."""
+    text = "" if line.text[0].islower() else line.text
+    return (
+        _NAME.match(text) is not None,
+        len(_LISTED_NAME.findall(text)),
+        len(_INITIAL.findall(text)),
+        line.is_marker(line.words[0]),
+        sum([word.baseline < line.baseline - 1.5 for word in line.words[1:]]),
+    )
 
 
 def describe(layout: Layout, near: Neighbours, measures: Floats, cues: list[str | None], words: Floats) -> Floats:
     """One row per line. `words` holds what the vocabulary says of each line."""
     characters = _characters(layout.lines)
     placed = _placement(layout, near, measures, characters[:, _UPPER] + characters[:, _LOWER] > 0.6)
-    text = np.hstack([characters, words, measures[:, 5:].clip(-1, 2)])
-    return np.hstack(
+    text = beside([characters, words, measures[:, 5:].clip(-1, 2)])
+    return beside(
         [
-            placed[:, :2],
             text,
-            placed[:, 2:],
-            near.paragraph_mean(np.hstack([characters[:, :3], characters[:, _KINDS : _KINDS + 2], words])),
+            placed,
+            near.paragraph_mean(beside([characters[:, :3], characters[:, _KINDS : _KINDS + 2], words])),
             padded(text[:, -1:])[near.above],
             text[near.last, -1:],
             _spacing(near, measures),
             _cue_context(near, cues),
         ],
-        dtype=np.float32,
     )
 
 
@@ -112,7 +132,9 @@ def describe(layout: Layout, near: Neighbours, measures: Floats, cues: list[str 
 def _kinds() -> NDArray[np.uint8]:
     """The kind of each character up to U+2800. Later ones, such as Chinese, count as the last: lower case."""
     by_category = {"Lu": _UPPER, "Ll": _LOWER, "Lo": _LOWER, "Nd": _DIGIT}
-    kinds = np.array([by_category.get(unicodedata.category(chr(c)), _OTHER) for c in range(0x2800)] + [_LOWER], np.uint8)
+    kinds = np.array(
+        [by_category.get(unicodedata.category(chr(c)), _OTHER) for c in range(0x2800)] + [_LOWER], np.uint8
+    )
     signs = {" \n": _SPACE, ",;·•|&": _COMMA, ".?!": _STOP, "@": _AT, ":": _COLON, "-‐–—": _HYPHEN, "*∗†‡§¶": _MARK}
     for characters, kind in signs.items():
         kinds[[ord(character) for character in characters]] = kind
@@ -130,14 +152,13 @@ def _characters(lines: list[Line]) -> Floats:
     counts, by_initial = (np.bincount(k, minlength=len(lines) * _KINDS).reshape(-1, _KINDS) for k in (keys, initials))
     shares = counts / lengths[:, None]
     shares[:, _COMMA:] = np.sqrt(np.minimum(1, 8 * shares[:, _COMMA:]))
-    return np.hstack(
+    return beside(
         [
             shares,
             by_initial[:, :_SPACE] / counts[:, _SPACE, None],
             _ONE_HOT[kinds[ends - lengths], :_SPACE],
             _ONE_HOT[kinds[ends - 2]][:, [_COMMA, _COLON, _HYPHEN]],
         ],
-        dtype=np.float32,
     )
 
 
@@ -211,15 +232,12 @@ def _spacing(near: Neighbours, measures: Floats) -> Floats:
 def _cue_context(near: Neighbours, cues: list[str | None]) -> Floats:
     """The line's own cue, those around it, and the section that it stands in."""
     own = _CUES[[_CUE_OF[cue] if cue else -1 for cue in [*cues, None]]]
-    counts = Counter(cues)
     section, sections = 0, []
     for cue in cues:
-        section = {"abstract": 1, "keywords": 2, "categories": 2, "codes": 2, "introduction": 3, "box": 4}.get(
-            cue or "", section
-        )
+        section = _SECTION_OF.get(cue, section)
         sections.append(section)
     seen = own[:-1, [0, 4]].cumsum(axis=0)
-    return np.hstack(
+    return beside(
         [
             own[:-1],
             own[near.first, :8],
@@ -229,7 +247,6 @@ def _cue_context(near: Neighbours, cues: list[str | None]) -> Floats:
             own[near.under, :6],
             _ONE_HOT[sections, 1:5],
             seen > 0,
-            seen < [counts["abstract"], counts["introduction"]],
+            seen < seen[-1],
         ],
-        dtype=np.float32,
     )

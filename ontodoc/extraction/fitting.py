@@ -18,10 +18,11 @@ _NEWTON_STEPS = 25
 _LINEAR_COST = 10.0
 _GAUSSIAN_COST = 3.0
 _WIDTH = 1.0  # the kernel's exponent between two typical lines
-_VECTORS = 900
+_VECTORS = 512
 _LINEAR_SHARE = 0.3  # of the linear kernel that is added to the Gaussian one
 _ADDED_VECTORS = 200
 _CORRECTION_COST = 100.0
+_RULED_OUT = -1.5
 _KEEP = 1.0
 
 
@@ -55,8 +56,13 @@ def fit_logistic(rows: list[Row]) -> Scorer:
 
 def _fit_named(estimator: LinearSVC | LogisticRegression, rows: list[Row]) -> Scorer:
     rows = [*rows, Row({"bias": 1}, True, ""), Row({"bias": 1}, False, "")]  # a prior, and both classes for certain
-    matrix = (vectorizer := DictVectorizer()).fit_transform([{n: float(v) for n, v in row.signs.items()} for row in rows])
-    matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)  # as liblinear needs
+    matrix = (vectorizer := DictVectorizer()).fit_transform(
+        [{n: float(v) for n, v in row.signs.items()} for row in rows]
+    )
+    matrix.indices, matrix.indptr = (
+        matrix.indices.astype(np.int32),
+        matrix.indptr.astype(np.int32),
+    )  # as liblinear needs
     weights = estimator.fit(matrix, [row.label for row in rows]).coef_[0]
     return Scorer({name: round(w, 4) for name, w in zip(vectorizer.feature_names_, weights.tolist(), strict=True) if w})
 
@@ -93,6 +99,16 @@ def correct(svm: Svm, rows: Floats, labels: Floats, keep: Floats) -> Svm:
     whiten = _whitener(vectors, svm.standardize(keep))
     weights = whiten @ _solve(kernel(points, vectors) @ whiten, labels, _CORRECTION_COST, margins)
     return svm._replace(vectors=np.vstack([svm.vectors, vectors]), weights=np.vstack([svm.weights, weights]))
+
+
+def correct_words(scorer: Scorer, rows: list[Row]) -> Scorer:
+    """Rule out the words that were mistaken for a name more than once and never were one, such as a site's town."""
+    in_names = {name for row in rows if row.label for name in row.signs}
+    mistakes = Counter(name for row in rows if not row.label and scorer.margin(row.signs) > -0.5 for name in row.signs)
+    words = [
+        name for name, count in mistakes.items() if count > 1 and name.startswith("word ") and name not in in_names
+    ]
+    return Scorer(scorer.weights | dict.fromkeys(words, _RULED_OUT))
 
 
 def _typical(points: Floats, labels: Floats, margins: Floats, count: int) -> Floats:

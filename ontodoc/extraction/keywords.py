@@ -13,7 +13,7 @@ from ontodoc.pdf.prose import join_lines
 
 _AFTER_HEADING = " :.—–-‐|•·■"
 # In order of trust. Old Springer fonts turn the dot between keywords into "Á", "Æ" or a private character.
-_SEPARATORS = [r"[·•∙⋅|■▪●♦◆\ue000-\uf8ff]| [ÁÆ*] ", ";", r",(?![^()]*\))", r" [-–—/.] |—", r"(?<=\w\w)\. ", "\t"]
+_SEPARATORS = [r"[·•∙⋅|■▪●♦◆\ue000-\uf8ff]| [ÁÆ*] ", ";", r",(?![^()]*\))", r"\s[-–—/.]\s|—", r"(?<=\w\w)\.\s", "\t"]
 _MAX_LINES = 14
 _MAX_WORDS = 12  # in a keyword
 
@@ -77,15 +77,15 @@ def _beside(sheet: Sheet, heading: Line) -> int | None:
 def _goes_on(listing: Listing, sheet: Sheet, index: int) -> bool:
     line, last = sheet.lines[index], listing.lines[-1]
     drop = line.baseline - last.baseline
-    if sheet.cues[index] not in (None, "part", "kind") and not line.text[0].islower():
+    if sheet.cues[index] not in (None, "part", "kind") and not (line.text[0].islower() or last.text[-1] in ",;"):
         return False
     if not listing.texts:
         return drop < 3.5 * line.size
     if abs(line.size - last.words[-1].size) > 0.08 * line.size and abs(line.size - last.size) > 0.08 * line.size:
         return False
-    is_open = last.text[-1] in ",;-·•" or line.text[0].islower()
+    is_open = last.text.endswith((",", ";", "-", "·", "•", " .")) or line.text[0].islower()
     if not is_open and len(listing.lines) > 1 and len(last.text) < 0.75 * len(line.text) and "," in last.text:
-        return False  # a short line ended the list, and its translation follows
+        return False  # a short line ended the list
     if last.text[-1] == "." and not is_open and not re.search(r"[A-K]\.\d|→|\w\. .*\.", last.text[1:]):
         return False
     return drop < (2.6 if is_open else 1.65) * line.size and (is_open or line.font.bold <= last.words[-1].font.bold)
@@ -108,7 +108,9 @@ def _column(texts: list[str], words: Container[str]) -> list[str]:
     groups: list[list[str]] = []
     capitals = texts and texts[0][0].isupper()
     for text in texts:
-        wraps = groups and (groups[-1][-1][-1] == "-" or text[0] == "(" or (capitals and text.islower() and len(groups[-1][-1]) > 22))
+        wraps = groups and (
+            groups[-1][-1][-1] == "-" or text[0] == "(" or (capitals and text.islower() and len(groups[-1][-1]) > 22)
+        )
         if not wraps:
             groups.append([])
         groups[-1].append(text)

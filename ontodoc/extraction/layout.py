@@ -21,7 +21,9 @@ class Layout(Struct):
         """One box for each run of lines that follow one another down the page."""
         runs: list[list[Line]] = []
         for line in lines:
-            if not (runs and 0 < line.baseline - runs[-1][-1].baseline < 2.5 * line.size and line.left < runs[-1][-1].right):
+            if not (
+                runs and 0 < line.baseline - runs[-1][-1].baseline < 2.5 * line.size and line.left < runs[-1][-1].right
+            ):
                 runs.append([])
             runs[-1].append(line)
         return [self._box(run) for run in runs]

@@ -1,8 +1,8 @@
-"""The line classifier: three rounds of SVMs, each of which sees what the one before made of the whole page."""
+"""The line classifier: SVMs over the words, then over the layout too, then over each line in its context."""
 
 import zipfile
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ontodoc.errors import InputError
 from ontodoc.extraction.cues import SECTIONS
-from ontodoc.extraction.features import Floats, Neighbours, describe, measure, opening_cues, padded
+from ontodoc.extraction.features import Floats, Neighbours, beside, describe, measure, opening_cues, padded
 from ontodoc.extraction.layout import Layout
 from ontodoc.extraction.stems import Bags, Vocabulary
 from ontodoc.extraction.svm import Scorer, Svm
@@ -38,16 +38,30 @@ class Sheet:
             cue if cue in SECTIONS and not line.text[0].islower() else None
             for line, cue in zip(layout.lines, self.cues, strict=True)
         ]
-        self.measures = measure(layout)
-        self.bags: Bags
-        self.bags, words = vocabulary.read(layout.lines)
-        self.features = describe(layout, self.near, self.measures, self.cues, words)
+        self._vocabulary = vocabulary
+
+    # Page 2 often needs only its cues, so the rest waits until it is asked for.
+    @cached_property
+    def measures(self) -> Floats:
+        return measure(self.layout)
+
+    @cached_property
+    def words(self) -> tuple[Bags, Floats]:
+        return self._vocabulary.read(self.lines)
+
+    @property
+    def bags(self) -> Bags:
+        return self.words[0]
+
+    @cached_property
+    def features(self) -> Floats:
+        return describe(self.layout, self.near, self.measures, self.cues, self.words[1])
 
     def with_wording(self, wording: Floats) -> Floats:
         """The features, and what the words alone suggest for the line, its paragraph and its neighbours."""
         around = padded(wording, -1)
         near = self.near
-        return np.hstack([self.features, wording, near.paragraph_mean(wording), around[near.above], around[near.below]])
+        return beside([self.features, wording, near.paragraph_mean(wording), around[near.above], around[near.below]])
 
     def with_context(self, rows: Floats, margins: Floats) -> Floats:
         """The rows, and where each line stands among the likely title, byline and abstract."""
@@ -58,30 +72,29 @@ class Sheet:
         left, _, baseline, size = self.measures[:, :4].T[:, :, None]
         likely = np.maximum(scores + 0.3, 0)
         before = likely.cumsum(axis=0)
-        in_style = (near.style[:, None] == near.style).astype(np.float32)
-        return np.hstack(
+        in_style = (near.style[:, None] == np.arange(near.style.max() + 1)).astype(np.float32)
+        return beside(
             [
                 rows,
                 scores,
                 *around[np.array([near.above, near.below, near.over, near.under, near.index - 1, near.index + 1])],
                 near.paragraph_mean(scores),
-                in_style @ scores / in_style.sum(axis=1, keepdims=True),
+                (in_style.T @ scores / in_style.sum(axis=0)[:, None])[near.style],
                 scores - top,
                 np.tanh((baseline - baseline[best].T) / 80),
                 np.tanh(np.abs(left - left[best].T) / 30),
                 np.tanh(4 * np.log(size / size[best].T)),
-                in_style[:, best],
+                in_style[:, near.style[best]],
                 np.tanh((before - likely) / [1, 1, 6]),
                 np.tanh((before[-1] - before) / [1, 1, 6]),
             ],
-            dtype=np.float32,
         )
 
 
 def shortlist(near: Neighbours, margins: Floats) -> NDArray[np.bool_]:
     """The lines that deserve the Gaussian kernel's time, among them all of a paragraph that has a likely one."""
-    listed = ((margins > -1.2) | (margins >= margins.max(axis=0) - 0.2)).any(axis=1)
-    return np.asarray(listed | (np.maximum.reduceat(margins.max(axis=1), near.starts) > -0.8)[near.paragraph])
+    best = (margins + np.maximum(0, -0.5 - margins.max(axis=0))).max(axis=1)  # every field keeps its likeliest
+    return np.asarray((best > -1.15) | (np.maximum.reduceat(best, near.starts) > -0.8)[near.paragraph])
 
 
 @dataclass(frozen=True)
@@ -108,16 +121,21 @@ class Model:
 
     def save(self, path: Path) -> None:
         """Replaces the file in one step, so that a reader never meets half a model."""
-        svms = {f"{name}_{part}": array for name in ("first", "second") for part, array in getattr(self, name)._asdict().items()}
-        with replacing(path) as stream: np.savez(
-            stream,
-            version=VERSION,
-            stems=np.frombuffer("\n".join(self.vocabulary.stems).encode(), dtype=np.uint8),
-            idf=self.vocabulary.idf,
-            wording=self.wording,
-            scorers=np.frombuffer(msgspec.json.encode({"names": self.names} | self.confidence), dtype=np.uint8),
-            **svms,
-        )
+        svms = {
+            f"{name}_{part}": array
+            for name in ("first", "second")
+            for part, array in getattr(self, name)._asdict().items()
+        }
+        with replacing(path) as stream:
+            np.savez(
+                stream,
+                version=VERSION,
+                stems=np.frombuffer(b"\n".join(self.vocabulary.stems), dtype=np.uint8),
+                idf=self.vocabulary.idf,
+                wording=self.wording,
+                scorers=np.frombuffer(msgspec.json.encode({"names": self.names} | self.confidence), dtype=np.uint8),
+                **svms,
+            )
 
 
 def load_model(path: Path | None = None) -> Model:
@@ -135,6 +153,6 @@ def _load(path: Path, _modified: int) -> Model:
         if arrays["version"] != VERSION:
             raise ValueError(path)
         first, second = (Svm(*(arrays[f"{name}_{part}"] for part in Svm._fields)) for name in ("first", "second"))
-        vocabulary = Vocabulary(arrays["stems"].tobytes().decode().split("\n"), arrays["idf"])
+        vocabulary = Vocabulary(arrays["stems"].tobytes().split(b"\n"), arrays["idf"])
         scorers = msgspec.json.decode(arrays["scorers"].tobytes(), type=dict[str, Scorer])
         return Model(vocabulary, arrays["wording"], first, second, scorers.pop("names"), scorers)

@@ -8,14 +8,15 @@ from ontodoc.extraction.header import Header
 from ontodoc.extraction.layout import Layout, lay_out
 from ontodoc.extraction.model import Model, Sheet, load_model
 from ontodoc.extraction.reading import Reading
+from ontodoc.normalize.text import fold
 from ontodoc.pdf import Document, open_pdf
-from ontodoc.pdf.words import Page
+from ontodoc.pdf.words import NO_PAGES, Page
 from ontodoc.record import Record
 
 NO_TEXT = "the PDF has no text, as with a scan"
 GARBAGE = "the PDF's text is unreadable, as its fonts do not say which letters they draw"
 NO_HEADER = "no title, authors or abstract were found on the first pages"
-_WORDLIKE = re.compile(r"\b[A-Za-z]?[a-z]{0,3}[aeiouy][a-z]{1,12}\b|\b[A-Z]{0,3}[AEIOU][A-Z]{1,12}\b|[\u0370-\u1dff\u3040-\ud7af]+")
+_NO_LETTER = re.compile(r"[\W\d_]+")
 _STAMP = 150  # characters: a scan may carry as much real text, from the library that served it
 
 
@@ -42,16 +43,13 @@ def extract_pdf(data: bytes, *, reader: str = "pdfium", model: Path | None = Non
 
 
 def read_header(layout: Layout, model: Model, embedded_title: str = "") -> Header | None:
-    if not layout.lines:
-        return None
-    sheet = Sheet(layout, model.vocabulary)
-    return Header(sheet, model.margins(sheet), model, embedded_title)
+    return Header(Sheet(layout, model.vocabulary), model, embedded_title) if layout.lines else None
 
 
 def _first_page(document: Document, data: bytes) -> tuple[Page, int]:
     """Page 1 and its number, or page 2 behind a blank page or a picture."""
     if not len(document):
-        raise InputError("the PDF has no pages")
+        raise InputError(NO_PAGES)
     page = document.page(1)
     if not page.words and len(document) > 1 and not _fault(second := document.page(2)) and not document.is_scan(1):
         return second, 2
@@ -78,9 +76,14 @@ def _usable(page: Page, document: Document, data: bytes) -> Page:
 
 
 def _fault(page: Page) -> str | None:
-    """Judged on a sample: most of a readable page is words with vowels, or in a script other than Latin."""
-    step = len(page.words) // 40 + 1
-    text = " ".join([word.text[:30] for word in page.words[::step]])
-    if len(text) * step < _STAMP and sum(len(word.text) for word in page.words) < _STAMP:
-        return NO_TEXT if not text or _WORDLIKE.search(text) else GARBAGE
-    return GARBAGE if sum(map(len, _WORDLIKE.findall(text))) < 0.15 * len(text) else None
+    """Judged on a sample: most of a readable page is letters, and over a quarter of Latin letters are vowels."""
+    texts = [word.text for word in page.words if word.text != "."]  # a table of contents is mostly dots
+    text = "".join([text[:30] for text in texts[:: len(texts) // 30 + 1]]).replace(" ", "").replace("..", "")
+    letters = fold(_NO_LETTER.sub("", text))
+    if 3 * len(letters) < len(text):
+        return GARBAGE if sum(map(len, texts)) >= _STAMP else NO_TEXT
+    if len(text) < _STAMP and sum(map(len, texts)) < _STAMP:
+        return NO_TEXT
+    latin = letters.encode("ascii", "ignore")
+    is_latin = len(latin) > max(100, 0.8 * len(letters))
+    return GARBAGE if is_latin and len(latin.translate(None, b"aeiouy")) > 0.73 * len(latin) else None

@@ -18,14 +18,22 @@ from ontodoc.extraction.titles import split_languages, title_text
 from ontodoc.normalize.detect import detect_language
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
-from ontodoc.record import Box, Evidence, Record, Value
+from ontodoc.record import Evidence, Record, Value
 from ontodoc.subjects.schemes import acm_subjects
 
 CORE = ("title", "authors", "abstract")
-TRUSTED = 0.86  # below this chance that all of CORE are right, a record is doubtful
-_NO_PAPER = 0.25  # a lone field below this confidence is left out
-# How often each rule is right when it fires; see docs/extraction.md.
-_RULE_CONFIDENCE = {"keywords": 0.9, "doi": 0.99, "arxiv": 0.99, "year": 0.9, "venue": 0.6, "license": 0.95, "subjects": 0.95}
+TRUSTED = 0.9  # below this chance that all of CORE are right, a record is doubtful
+_LEAST_UNHEADED = 0.45
+# Fields that rules read get a fixed confidence: about how often the rule is right on the training papers.
+_RULE_CONFIDENCE = {
+    "keywords": 0.92,
+    "doi": 0.99,
+    "arxiv": 0.99,
+    "year": 0.93,
+    "venue": 0.8,
+    "license": 0.95,
+    "subjects": 0.95,
+}
 _ENGLISH_HEADING = re.compile(r"key|terms", re.IGNORECASE)
 
 
@@ -44,8 +52,10 @@ class Reading:
         self.signs: dict[str, Signs] = {}
         self._head, self._body = self._choose_pages()
         self._read_title()
-        self._read_abstract()
-        self._read_authors()
+        if self._head.is_paper or self._body.is_paper:
+            self._read_abstract()
+            self._read_authors()
+        self.record.language = self.record.language or self._language()
         self._read_lists()
         self._read_imprint()
         self._judge()
@@ -70,7 +80,10 @@ class Reading:
     def _read_title(self) -> None:
         head, record = self._head, self.record
         if head.title.lines:
-            own, other = ([head.sheet.lines[i] for i in part] for part in split_languages(head.sheet, head.title.lines, set(head.byline_lines)))
+            own, other = (
+                [head.sheet.lines[i] for i in part]
+                for part in split_languages(head.sheet, head.title.lines, set(head.byline_lines))
+            )
             record.title = title_text(own, self._model.vocabulary)
             self._note("title", head, own, head.title_signs())
             if other:
@@ -82,22 +95,29 @@ class Reading:
         body, record = self._body, self.record
         found = [abstract for abstract in map(self._abstract, body.abstracts) if abstract.text]
         if not found:
-            prose = [line.text for line in body.sheet.lines if len(line.text) > 40]
-            record.language = detect_language(" ".join(prose[len(prose) // 2 :][:8]) or record.title or "")
             return
         languages = [detect_language(abstract.text) for abstract in found]
         by_language = dict(zip(reversed(languages), reversed(found), strict=True))
         main = found[0]
         if len(by_language) > 1:
             title = set((record.title or "").lower().split())
-            main = max(by_language.values(), key=lambda a: (len(title & set(a.text.lower().split())), -a.passage.lines[0]))
+            main = max(
+                by_language.values(), key=lambda a: (len(title & set(a.text.lower().split())), -a.passage.lines[0])
+            )
             if others := [Value(a.text, code) for code, a in by_language.items() if code and a is not main]:
                 record.terms["abstract"] = others
-        record.abstract, record.language = main.text, languages[found.index(main)]
         signs = body.abstract_signs(main.passage) | {"overleaf": bool(main.rest), "page 2": body is not self._first}
+        if not signs["headed"] and self._model.confidence["abstract"].probability(signs) < _LEAST_UNHEADED:
+            record.terms.pop("abstract", None)
+            return  # likelier to be the start of the text
+        record.abstract, record.language = main.text, languages[found.index(main)]
         self._note("abstract", body, [body.sheet.lines[index] for index in main.passage.lines], signs)
         if main.rest and self._second:
             record.evidence["abstract"].boxes += self._second.sheet.layout.boxes(main.rest)
+
+    def _language(self) -> str | None:
+        prose = [line.text for line in self._body.sheet.lines if len(line.text) > 40]
+        return detect_language(" ".join(prose[len(prose) // 2 :][:8])) or detect_language(self.record.title or "")
 
     def _abstract(self, passage: Passage) -> Abstract:
         sheet = self._body.sheet
@@ -110,7 +130,11 @@ class Reading:
     @cached_property
     def _field_lines(self) -> set[int]:
         head = self._head
-        return {*head.title.lines, *head.byline_lines, *(index for passage in head.abstracts for index in passage.lines)}
+        return {
+            *head.title.lines,
+            *head.byline_lines,
+            *(index for passage in head.abstracts for index in passage.lines),
+        }
 
     def _read_authors(self) -> None:
         head = self._head
@@ -157,7 +181,6 @@ class Reading:
         self.record.evidence[field] = Evidence(round(confidence, 3), header.sheet.layout.boxes(lines))
 
     def _judge(self) -> None:
-        """A page that is no paper still has lines that look a little like a byline or an abstract."""
         record = self.record
         chances = [record.evidence[field].confidence if field in record.evidence else 0.0 for field in CORE]
         record.doubtful = math.prod(chances) < TRUSTED

@@ -37,16 +37,19 @@ class Svm(NamedTuple):
 
     def margins(self, rows: Floats) -> Floats:
         points = self.standardize(rows)
-        margins = points @ self.linear[:-1] + self.linear[-1]
-        return margins + kernel(points, self.vectors) @ self.weights if len(self.vectors) else margins
+        margins: Floats = points @ self.linear[:-1] + self.linear[-1]
+        if len(self.vectors):
+            margins += kernel(points, self.vectors) @ self.weights
+        return margins
 
 
 def kernel(points: Floats, vectors: Floats) -> Floats:
     """The Gaussian exp(-|p - v|² / 2) for each pair. A vector's last number is its own -|v|² / 2."""
-    exponents = points @ vectors[:, :-1].T
+    exponents: Floats = points @ vectors[:, :-1].T
     exponents += vectors[:, -1]
     exponents -= 0.5 * np.einsum("ij,ij->i", points, points)[:, None]
-    return np.exp(exponents, out=exponents)
+    np.exp(exponents, out=exponents)
+    return exponents
 
 
 def as_vectors(points: Floats) -> Floats:

@@ -22,15 +22,33 @@ def title_text(lines: list[Line], words: Container[str]) -> str:
         kept.pop()
     texts[-1] = clean("".join(word.text if word.glued else " " + word.text for word in kept))
     for index in range(len(lines) - 1):
-        if lines[index + 1].size < 0.9 * lines[index].size and texts[index][-1].isalnum() and texts[index + 1][:1].isupper():
+        if (
+            lines[index + 1].size < 0.9 * lines[index].size
+            and texts[index][-1].isalnum()
+            and texts[index + 1][:1].isupper()
+        ):
             texts[index] += ":"
     title = _LABEL.sub("", join_lines(texts, words))
     return title if re.search(r"\b[A-Z]\*$", title) else title.rstrip(_FOOTNOTE_SIGNS)
 
 
+def largest_heading(sheet: Sheet) -> list[int]:
+    """What may stand for the title of a page that is no paper: its largest words, if they stand out."""
+    worded = [index for index, line in enumerate(sheet.lines) if re.search(r"[^\W\d_]{3}", line.text)]
+    largest = max(worded, key=lambda index: sheet.lines[index].size, default=None)
+    if largest is None or sheet.lines[largest].size < 1.15 * min(sheet.lines[index].size for index in worded):
+        return []
+    lines = list(range(sheet.near.first[largest], sheet.near.last[largest] + 1))
+    return lines if len(lines) < 5 else []
+
+
 def _is_exponent(base: str, raised: str) -> bool:
     """As in "R²" or "Ca²⁺", and unlike the footnote after a word."""
     return raised in ("+", "−", "2+", "TM", "®") or (raised.isalnum() and len(base.rpartition(" ")[2]) < 3)
+
+
+def _is_wordy(sheet: Sheet, lines: list[int]) -> bool:
+    return sum(word.isalpha() for index in lines for word in sheet.lines[index].text.split()) > 3
 
 
 def split_languages(sheet: Sheet, title: list[int], taken: set[int]) -> tuple[list[int], list[int]]:
@@ -42,5 +60,8 @@ def split_languages(sheet: Sheet, title: list[int], taken: set[int]) -> tuple[li
         other = [i for i in range(below, min(below + 5, len(paragraph))) if paragraph[i] == paragraph[below]]
         if len(other) > 4 or sheet.lines[below].size < 0.65 * sheet.lines[title[0]].size or sheet.cues[below]:
             return title, []
-    first, second = (detect_language(" ".join(sheet.lines[i].text for i in lines)) if other else None for lines in (own, other))
+    first, second = (
+        detect_language(" ".join(sheet.lines[i].text for i in lines)) if _is_wordy(sheet, other) else None
+        for lines in (own, other)
+    )
     return (own, other) if first and second and first != second else (title, [])

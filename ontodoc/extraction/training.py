@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +21,11 @@ from ontodoc.extraction.svm import Scorer
 from ontodoc.normalize.text import fold
 from ontodoc.record import Record
 
-Kernel = Literal["gaussian", "linear"]
 Mask = NDArray[np.bool_]
 _INNER_FOLDS = 3
 
 
-def train(examples: list[Example], kernel: Kernel = "gaussian") -> Model:
+def train(examples: list[Example], *, gaussian: bool = True) -> Model:
     """Each round learns from what the one before says of sources that it has not seen, as it will in use."""
     vocabulary = Vocabulary.learn((example.paper.source, example.layout.lines) for example in examples)
     sheets = [Sheet(example.layout, vocabulary) for example in examples]
@@ -47,7 +45,7 @@ def train(examples: list[Example], kernel: Kernel = "gaussian") -> Model:
     listed = np.concatenate([shortlist(sheet.near, margins) for sheet, _, margins in pages])
     rows = np.vstack([sheet.with_context(part, margins) for sheet, part, margins in pages])[listed]
 
-    trainer = fitting.Trainer(rows, labels[listed], gaussian=kernel == "gaussian")
+    trainer = fitting.Trainer(rows, labels[listed], gaussian=gaussian)
     margins = np.full((len(labels), len(LABELS)), REJECTED, dtype=np.float32)
     margins[listed] = _held_out(folds[listed], lambda seen, rest: trainer.fit(seen).margins(rows[rest]))
     model = Model(vocabulary, wording, first, trainer.fit(), Scorer({}), dict.fromkeys(CORE, Scorer({})))
@@ -60,22 +58,24 @@ def adapt(model: Model, examples: list[Example]) -> Model:
     labels = np.vstack([example.labels for example in examples])
     general = model.second.vectors[:, :-1] / model.second.scale + model.second.mean  # typical lines of other layouts
     rows = np.vstack([sheet.with_wording(sheet.bags.dot(model.wording)) for sheet in sheets])
-    model = replace(model, first=fitting.correct(model.first, rows, labels[:, : len(FIELDS)], general[:, : rows.shape[1]]))
+    model = replace(
+        model, first=fitting.correct(model.first, rows, labels[:, : len(FIELDS)], general[:, : rows.shape[1]])
+    )
     rows, listed = (np.concatenate(parts) for parts in zip(*map(model.rows, sheets), strict=True))
-    return replace(model, second=fitting.correct(model.second, rows[listed], labels[listed], general))
+    model = replace(model, second=fitting.correct(model.second, rows[listed], labels[listed], general))
+    names = [row for x, sheet in zip(examples, sheets, strict=True) for row in _name_rows(x, Header(sheet, model))]
+    return replace(model, names=fitting.correct_words(model.names, names))
 
 
 def _with_scorers(model: Model, examples: list[Example], sheets: list[Sheet], margins: list[Floats]) -> Model:
     """Fit the SVM that tells names, and then the confidences, to the held-out margins."""
     pages = list(zip(examples, sheets, margins, strict=True))
-    names = [
-        row for example, sheet, part in pages if example.labels[:, CREATOR].any() for row in _name_rows(example, Header(sheet, part, model))
-    ]
+    names = [row for example, sheet, part in pages for row in _name_rows(example, Header(sheet, model, margins=part))]
     model = replace(model, names=fitting.fit_scorer(names))
     outcomes: dict[str, list[fitting.Row]] = {field: [] for field in CORE}
     for example, sheet, part in pages:
         if example.layout.page is example.paper.pages[0]:
-            reading = _read(example.paper, Header(sheet, part, model), model)
+            reading = _read(example.paper, Header(sheet, model, margins=part), model)
             for field, signs in reading.signs.items():
                 if (right := is_right(field, example.paper.record, reading.record)) is not None:
                     outcomes[field].append(fitting.Row(signs, right, example.paper.source))
@@ -87,7 +87,7 @@ def _name_rows(example: Example, header: Header) -> list[fitting.Row]:
     known = [name_key(author.name) for author in example.paper.record.authors]
     byline = {id(line) for line, sign in zip(header.sheet.lines, example.labels[:, CREATOR], strict=True) if sign > 0}
     rows = []
-    for stretch, signs in header.candidates:
+    for stretch, signs in header.candidates if byline else ():
         initial, family = name_key(" ".join(reversed(stretch.text.split(","))))
         is_name = (initial, family) in known
         is_near = any(len(surname) > 2 and surname in fold(stretch.text).split() for _, surname in known)
@@ -108,7 +108,9 @@ def predict(paper: Known, model: Model) -> Record:
 def tfidf_matrix(sheets: list[Sheet], vocabulary: Vocabulary) -> sparse.csr_matrix:
     width = len(vocabulary.stems)
     parts = [
-        sparse.csr_matrix((bags.weights, bags.stems, np.append(bags.starts, len(bags.stems))), (len(bags.starts), width))
+        sparse.csr_matrix(
+            (bags.weights, bags.stems, np.append(bags.starts, len(bags.stems))), (len(bags.starts), width)
+        )
         for bags in (sheet.bags for sheet in sheets)
     ]
     matrix = sparse.vstack(parts, format="csr")

@@ -11,7 +11,7 @@ _FUNCTION_WORDS = {
     "ita": "il lo la le gli di del della dei delle degli e in un una per con che è nel nella al alla da si sono l dell",
     "deu": "der die das und in von zu mit den dem des ein eine einer für ist im auf werden wird sich zur zum als aus",
     "nld": "de het een en van in op voor met is dat die te zijn aan door wordt worden naar bij deze niet",
-    "cat": "el la els les de del dels i en un una per amb que es és al aquest aquesta com d l més",
+    "cat": "el la els les de del dels i en un una per amb que es és al aquest aquesta d l més",
     "ron": "și şi de în la cu pe un o din pentru care este sunt al ale prin că se mai",
     "pol": "i w z na do się jest oraz dla nie że od przez po jako są które ich",
     "ces": "a v na se je s z pro o k že jsou jako ve které byl nebo při",
@@ -30,6 +30,7 @@ for _language, _words in _FUNCTION_WORDS.items():
         _LANGUAGES_OF.setdefault(_word, []).append(_language)
 _LANGUAGES_OF["a"] += ["eng", "por", "spa", "ita", "fra", "cat", "hun", "ron"]
 
+_LETTERS = {"ã": "por", "õ": "por", "ñ": "spa", "ß": "deu", "ł": "pol", "ř": "ces", "ğ": "tur", "ő": "hun", "ă": "ron"}
 _SCRIPTS = {
     "jpn": "[\u3040-\u30ff]",  # before Chinese, whose characters Japanese shares
     "kor": "[\uac00-\ud7af]",
@@ -41,7 +42,7 @@ _SCRIPTS = {
     "ara": "[\u0621-\u064a]",
 }
 _WORD = re.compile(r"[^\W\d_]+")
-_SAMPLE = 400  # characters
+_SAMPLE = 300  # characters
 
 
 def detect_language(text: str) -> str | None:
@@ -49,6 +50,8 @@ def detect_language(text: str) -> str | None:
     text = text[:_SAMPLE].lower()
     words = _WORD.findall(text)
     votes = Counter([language for word in set(words) for language in _LANGUAGES_OF.get(word, ())])
+    if not text.isascii():
+        votes.update([language for letter, language in _LETTERS.items() if letter in text])
     (best, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
     if most >= 2 and most > second:
         return best

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol
 
 from ontodoc.errors import InputError
-from ontodoc.pdf.words import Page
+from ontodoc.pdf.words import NO_PAGES, Page
 
 READERS = ("pdfium", "pdfminer")
 
@@ -34,3 +35,10 @@ def open_pdf(data: bytes, reader: str = "pdfium") -> Iterator[Document]:
         yield document
     finally:
         document.close()
+
+
+def first_pages(path: Path, count: int = 2) -> list[Page]:
+    with open_pdf(path.read_bytes()) as document:
+        if not len(document):
+            raise InputError(NO_PAGES)
+        return [document.page(number) for number in range(1, min(count, len(document)) + 1)]

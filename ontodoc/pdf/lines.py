@@ -1,12 +1,15 @@
 """Words to lines. Text on one baseline is one line until a wide gap parts it, as between columns."""
 
+from itertools import pairwise
 from operator import attrgetter
+from unicodedata import is_normalized
 
 from msgspec import Struct
 
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.words import Font, Page, Word
 
+_LOOK_BACK = 12  # pieces of one row
 _WIDE_GAP = 1.4  # in font sizes
 
 
@@ -36,25 +39,25 @@ class Line(Struct, gc=False):
 
 def build_lines(page: Page) -> list[Line]:
     """The page's lines from top to bottom, without a manuscript's line numbers."""
-    words = _drop_line_numbers([word for word in page.words if 0 <= word.baseline and word.left < page.width])
+    words = _drop_line_numbers([word for word in page.words if word.baseline >= 0 and word.left < page.width])
     lines: list[Line] = []
     for piece in sorted(map(make_line, _runs(words)), key=attrgetter("baseline")):
-        for index in range(len(lines) - 1, max(-1, len(lines) - 12), -1):
+        index, floor = len(lines) - 1, len(lines) - _LOOK_BACK
+        while index >= 0 and index > floor:
             line = lines[index]
-            size = max(line.size, piece.size)
-            if piece.baseline - line.baseline > 0.55 * size:
+            if piece.baseline - line.baseline > 0.55 * (line.size if line.size > piece.size else piece.size):
                 break
-            if _touch(line, piece):
-                del lines[index]
-                piece = _merge(line, piece)
+            if line.left - piece.right < line.size > piece.left - line.right and _touch(line, piece):
+                piece = _merge(lines.pop(index), piece)
+            index -= 1
         lines.append(piece)
-    return [line for line in lines if line.text]
+    return [line for line in lines if line.text and line.left < line.right]
 
 
 def make_line(words: list[Word]) -> Line:
     main = words[0]
     if len(words) == 1:
-        return Line(clean(main.text), words, main.left, main.right, main.baseline, main.size, main.font)
+        return Line(_clean(main.text), words, main.left, main.right, main.baseline, main.size, main.font)
     text = "".join([word.text if word.glued else " " + word.text for word in words])
     lengths: dict[tuple[float, str], int] = {}
     most = 0
@@ -66,7 +69,12 @@ def make_line(words: list[Word]) -> Line:
     size = main.size
     if text.isupper():  # small capitals count at the size of their initials
         size = max(word.size for word in words if abs(word.baseline - main.baseline) < 0.5)
-    return Line(clean(text), words, words[0].left, words[-1].right, main.baseline, size, main.font)
+    return Line(_clean(text), words, words[0].left, max(words[-1].right, main.right), main.baseline, size, main.font)
+
+
+def _clean(text: str) -> str:
+    """Most lines need nothing, which is quicker to see than to do."""
+    return text.strip() if text.isprintable() and "  " not in text and is_normalized("NFKC", text) else clean(text)
 
 
 def _runs(words: list[Word]) -> list[list[Word]]:
@@ -82,6 +90,8 @@ def _runs(words: list[Word]) -> list[list[Word]]:
 
 def _follows(runs: list[list[Word]], word: Word) -> bool:
     last = runs[-1][-1]
+    if word.size == last.size and word.baseline == last.baseline and 0 <= word.left - last.right < word.size:
+        return True
     small, size = (word.size, last.size) if last.size > word.size else (last.size, word.size)
     rise, gap = abs(word.baseline - last.baseline), word.left - last.right
     if rise > size or gap < -size:
@@ -129,7 +139,7 @@ def _merge(a: Line, b: Line) -> Line:
 
 def _drop_line_numbers(words: list[Word]) -> list[Word]:
     """Line numbers are a column of evenly rising numbers with no text on their outer side."""
-    numbers = [word for word in words if len(word.text) < 5 and word.text.isdecimal() and not word.glued]
+    numbers = [word for word in words if word.text.isdecimal() and len(word.text) < 5 and not word.glued]
     if len(numbers) < 5:
         return words
     columns: list[list[Word]] = []
@@ -145,7 +155,7 @@ def _counts_lines(column: list[Word], words: list[Word]) -> bool:
     if len(column) < 5:
         return False
     values = [int(word.text) for word in sorted(column, key=attrgetter("baseline"))]
-    steps = [b - a for a, b in zip(values, values[1:], strict=False)]
+    steps = [b - a for a, b in pairwise(values)]
     if max(steps.count(1), steps.count(5)) < 0.75 * len(steps):
         return False
     left, right = column[0].left, max(word.right for word in column) + 0.5 * column[0].size

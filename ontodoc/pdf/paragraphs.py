@@ -24,7 +24,7 @@ def lines_above(lines: list[Line]) -> list[int]:
     above = []
     for index, line in enumerate(lines):
         left, right, ceiling = line.left, line.right, line.baseline - 0.5 * line.size
-        for nearest in range(index - 1, max(-1, index - _LOOK_BACK), -1):
+        for nearest in range(index - 1, index - _LOOK_BACK if index >= _LOOK_BACK else -1, -1):
             other = lines[nearest]
             if other.left < right and other.right > left and other.baseline < ceiling:
                 above.append(nearest)
@@ -53,8 +53,8 @@ def build_paragraphs(lines: list[Line], above: list[int] | None = None) -> list[
 
 def _continues(paragraph: list[Line], line: Line) -> bool:
     last = paragraph[-1]
-    if abs(line.size - 0.8 * last.size) < 0.15 and line.font == last.font and line.text.isupper() and len(last.words) > 1:
-        line.size = last.size if last.text.isupper() else line.size  # small capitals with no initial among them
+    if last.size > line.size and _is_small_capitals(last, line):
+        line.size = last.size
     if abs(last.size - line.size) > 0.06 * line.size:
         return False
     leading = line.baseline - last.baseline
@@ -63,6 +63,16 @@ def _continues(paragraph: list[Line], line: Line) -> bool:
     mid_sentence = line.text[0].islower() and len(last.text) > 30
     same_font = last.font == line.font or last.words[-1].font == line.words[0].font
     return (same_font or mid_sentence) and leading < (2.7 if mid_sentence or len(paragraph) > 1 else 1.6) * line.size
+
+
+def _is_small_capitals(last: Line, line: Line) -> bool:
+    """Whether a line only seems smaller than the last, since none of its small capitals is an initial."""
+    return (
+        abs(line.size - 0.8 * last.size) < 0.15
+        and len(last.words) > 1
+        and line.font == last.font
+        and (last.text + line.text).isupper()
+    )
 
 
 def _reading_order(blocks: list[_Block], depth: int = 0) -> list[_Block]:

@@ -90,7 +90,9 @@ class _Drawing(PDFLayoutAnalyzer):
         self.glyphs: list[tuple[int, str, tuple[float, float], tuple[float, float], float, str]] = []
         self.pictured = 0.0
 
-    def render_char(self, matrix: Matrix, font: PDFFont, size: float, scaling: float, rise: float, cid: int, *_: Any) -> float:  # type: ignore[override]
+    def render_char(
+        self, matrix: Matrix, font: PDFFont, size: float, scaling: float, rise: float, cid: int, *_: Any
+    ) -> float:
         try:
             text = font.to_unichr(cid)
         except PDFUnicodeNotDefined:
@@ -108,11 +110,11 @@ class _Drawing(PDFLayoutAnalyzer):
             self.glyphs.append((turns_of(a * size, b * size), text, start, end, max(0.1, round(height, 1)), name))
         return advance
 
-    def render_image(self, *_: Any) -> None:  # type: ignore[override]
+    def render_image(self, *_: Any) -> None:
         a, b, c, d, *_rest = self.ctm
         self.pictured += abs(a * d - b * c)
 
-    def paint_path(self, *_: Any) -> None:  # type: ignore[override]
+    def paint_path(self, *_: Any) -> None:
         """Drawings are of no use here."""
 
 

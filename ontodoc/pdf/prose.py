@@ -3,16 +3,15 @@
 import re
 from collections.abc import Container, Iterable
 
-_LAST_WORD = re.compile(r"[\w-]+$")
-_FIRST_WORD = re.compile(r"[\w-]*")
+_WORD = re.compile(r"\w+")
 _HYPHENS = "-‐‑"
 # Words that nearly always keep their hyphen, before it and after it.
-_HEADS = "self non well high low long short real large small open cross state semi end fine co"
+_HEADS = "self non well high low long short real large small open cross state semi end fine"
 _TAILS = (
     "based driven aware specific level scale time free like related dependent oriented wide term world source "
     "dimensional order art making grained known defined purpose trivial linear off up of to the and"
 )
-_KEEPS_AFTER, _KEEPS_BEFORE = set(_HEADS.split()) - {"co"}, set(_TAILS.split())
+_KEEPS_AFTER, _KEEPS_BEFORE = set(_HEADS.split()), set(_TAILS.split())
 
 
 def join_lines(texts: Iterable[str], words: Container[str] = ()) -> str:
@@ -29,10 +28,10 @@ def join_lines(texts: Iterable[str], words: Container[str] = ()) -> str:
 
 
 def _is_broken_word(before: str, after: str, words: Container[str]) -> bool:
-    last, first = _LAST_WORD.search(before), _FIRST_WORD.match(after)
-    if not (last and first and first[0]):
+    last, first = _WORD.match(before[::-1]), _WORD.match(after)
+    if not (last and first):
         return False
-    head, tail = last[0].rpartition("-")[2], first[0].partition("-")[0]
+    head, tail = last[0][::-1], first[0]
     if not (head.isalpha() and tail.isalpha()) or len(head) < 2 or head[-1].isupper() != tail[0].isupper():
         return False
     head, tail = head.lower(), tail.lower()

@@ -7,12 +7,19 @@ from functools import lru_cache
 from msgspec import Struct
 
 ENCRYPTED = "the PDF is encrypted and needs a password"
+NO_PAGES = "the PDF has no pages"
 DAMAGED = "the PDF is damaged and cannot be read"
 
 ACCENTS = dict(
-    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛~^", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0303\u0302", strict=True)
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛~^",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0303\u0302",
+        strict=True,
+    )
 )
-_MARKS = ACCENTS | {",": "\u0326"}  # Romanian's comma below
+UNNAMED = "\x01\x02\x03\x04\x05\x06\x07\x08"  # what readers give for a glyph that its font does not name
+# Romanian's comma below is an accent too. An unnamed accent can only be left out.
+_MARKS = ACCENTS | {",": "\u0326"} | dict.fromkeys(UNNAMED, "")
 _BOLD = re.compile(
     r"(?i:bold|black|heavy|demi|medi(?!cal)|cmbx|sfbx|ssbx|sfsx|cmb10)|[-.]BI?$|[a-z]T?[BZ]I?$|-Bd|-S[bB]"
 )

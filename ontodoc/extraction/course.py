@@ -1,0 +1,67 @@
+"""A set of known papers, labelled once, and what can be done with it."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ontodoc.errors import InputError
+from ontodoc.extraction import datasets, evaluation, training
+from ontodoc.extraction.alignment import DEFAULT_SIMILARITY
+from ontodoc.extraction.evaluation import Labelled, Score, Trial
+from ontodoc.extraction.examples import Example, label, plainer
+from ontodoc.extraction.model import Model, load_model
+
+KERNELS = ("gaussian", "linear")
+
+
+class Course:
+    """With a `kernel`, models are trained from scratch. Without, the shipped one is adapted to the papers.
+
+    `on_skip` is told of each paper that cannot be learned from, and why.
+    """
+
+    def __init__(
+        self,
+        wanted: Iterable[datasets.Wanted],
+        *,
+        kernel: str | None = None,
+        similarity: float = DEFAULT_SIMILARITY,
+        jobs: int | None = None,
+        on_skip: Callable[[str], None] = lambda message: None,
+    ) -> None:
+        if kernel not in (None, *KERNELS):
+            raise InputError(f"unknown kernel '{kernel}': choose {' or '.join(KERNELS)}")
+        self._kernel, self._similarity = kernel, similarity
+        self.papers = [Labelled(paper, label(paper, similarity)) for paper in datasets.load(wanted, jobs, on_skip)]
+        for paper, examples in self.papers:
+            if not examples:
+                on_skip(f"{paper.record.file}: its metadata was not found in the text of its first two pages")
+        self.examples = [example for paper in self.papers for example in paper.examples]
+
+    def learn(self, examples: list[Example] | None = None) -> Model:
+        """From the examples, or from all. A new model also sees every other paper in a plainer setting."""
+        if examples is None:
+            evaluation.require_enough(self.papers, evaluation.LEAST_PAPERS)
+            examples = self.examples
+        if self._kernel is None:
+            return training.adapt(load_model(), examples)
+        papers = list({id(example.paper): example.paper for example in examples}.values())
+        variants = [example for paper in papers[::2] for example in label(plainer(paper), self._similarity)]
+        return training.train(examples + variants, gaussian=self._kernel == "gaussian")
+
+    def improve(self, path: Path) -> Trial:
+        """Save a new model at `path`, unless it reads held-out papers worse than the one there or the shipped one."""
+        try:
+            current = load_model(path)
+        except InputError:
+            current = load_model()
+        model, trial = evaluation.try_learning(self.papers, self.learn, current)
+        if trial.adopted:
+            model.save(path)
+        return trial
+
+    def cross_validate(self, folds: int = 10, *, by_source: bool = False) -> dict[str, Score]:
+        return evaluation.cross_validate(self.papers, self.learn, folds, by_source=by_source)
+
+    def write_svmlight(self, folder: Path) -> None:
+        evaluation.require_enough(self.papers, 1)
+        datasets.write_svmlight(self.examples, load_model(), folder)
