@@ -46,7 +46,7 @@ class Corpus:
             raise InputError(TOO_LITTLE)
 
         self._vector_rows = shipped_vectors().find(self._every_stem.tolist())
-        self._usual = np.where(self._vector_rows >= 0, np.take(shipped_vectors().frequencies, self._vector_rows), 0)
+        self._usual = np.where(self._vector_rows >= 0, np.asarray(shipped_vectors().frequencies)[self._vector_rows], 0)
         documents = self._weights.count_nonzero(axis=0) + BACKGROUND * self._usual
         idf = (1 + np.log((1 + len(texts) + BACKGROUND) / (1 + documents))).astype(np.float32)
         self._weights.data = (1 + np.log(self._weights.data)) * idf[self._weights.indices]

@@ -11,7 +11,7 @@ from ontodoc.topics.words import STOP_WORDS, WORD, stems
 
 TOP_WORDS = 10
 LONE_WORD = 0.5  # what is left of the score of a word that one document alone has
-FEW_TEXTS = 50
+FEW_TEXTS = 15
 NAME_TERMS = 3
 PHRASE_SHARE = 0.4  # of a word's uses, for a name to give the phrase in its place
 WORD_PAIR = re.compile(rf"\b(?=(({WORD.pattern})[ -]({WORD.pattern}))\b)")
@@ -41,7 +41,7 @@ def favour_companions(corpus: Corpus, words: np.ndarray, scores: np.ndarray) -> 
     if len(words) > 1:
         npmi = corpus.npmi(words.tolist())
         np.fill_diagonal(npmi, np.nan)
-        scores = scores * np.sqrt(np.nanmean(npmi[:, :TOP_WORDS], axis=1).clip(0.01))
+        scores = scores * np.nanmean(npmi[:, :TOP_WORDS], axis=1).clip(0.01)
     return list(words[np.argsort(-scores, kind="stable")[:TOP_WORDS]])
 
 
