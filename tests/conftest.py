@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import settings
 from ontodoc import Library
 from ontodoc.cli import main
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # tests run side by side, and BLAS threads would fight for the cores
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 
