@@ -7,12 +7,9 @@ Parameters are the hardest that the library has: its most prolific author, most 
 """
 
 import math
-import os
 import random
 import signal
 import statistics
-import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -105,37 +102,15 @@ def time_queries(library: Library, peers: dict) -> None:
         print(f"{peer} takes {mean:.1f} times as long (geometric mean of the {len(found)} queries that it answers)")
 
 
-def time_command(library: Library, *arguments: str) -> None:
-    command = [sys.executable, "-m", "ontodoc", *arguments, "--library", library.path]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    seconds = usage.ru_utime + usage.ru_stime
-    print(f"ontodoc {' '.join(arguments):32}{seconds:8.2f} CPU s{usage.ru_maxrss // 1024:7} MB", flush=True)
-
-
-def time_commands(library: Library) -> None:
-    time_command(library, "store", "--rebuild")
-    library.edit(next(library.papers()), pages=str(time.time_ns()))
-    time_command(library, "query", "ASK {}")  # catches up with that edit
-    time_command(library, "query", "languages")
-    time_command(library, "validate")
-    for name in ("ntriples", "turtle", "rdfxml", "jsonld", "oai_dc"):
-        time_command(library, "export", "--format", name)
-
-
 @click.command(help=__doc__)
 @click.option("--papers", default=10_000)
 @click.option("--library", "folder", type=click.Path(path_type=Path), help="Keep the library here.")
 @click.option("--peers", is_flag=True, help="Run the queries in rdflib and owlready2 too.")
-@click.option("--commands", is_flag=True, help="Time building, validating and exporting too.")
 @click.option("--shared", type=click.Path(exists=True, path_type=Path), default="../shared")
-def main(papers: int, folder: Path | None, peers: bool, commands: bool, shared: Path) -> None:
+def main(papers: int, folder: Path | None, peers: bool, shared: Path) -> None:
     with TemporaryDirectory() as scratch, Library(folder or Path(scratch) / "library") as library:
         if not library.count():
             build(library, papers, shared, Path(scratch))
-        if commands:
-            time_commands(library)
         triples = library.query("SELECT (COUNT(*) AS ?all) { ?s ?p ?o }")[0]["all"]
         print(f"{library.count():,} papers, {triples:,} triples")
         engines = (

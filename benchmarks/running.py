@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,13 @@ import httpx
 from ontodoc import Library
 
 ONTODOC = [sys.executable, "-P", "-m", "ontodoc"]
+# A process inherits its parent's peak memory, so a small one in between starts the command.
+_METER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
 
 
 class Cost(NamedTuple):
@@ -28,13 +34,10 @@ def command(library: Path | None, *arguments: object) -> list[str]:
 
 def measure(arguments: list[str]) -> Cost:
     """What a command costs from a cold start. It must succeed."""
-    started = time.perf_counter()
-    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    messages = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{' '.join(arguments[len(ONTODOC) :])}: {messages}")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    done = subprocess.run([sys.executable, "-S", "-c", _METER, *arguments], capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(arguments[len(ONTODOC) :])}: {done.stderr}")
+    return Cost(*map(float, done.stdout.split()))
 
 
 @contextmanager

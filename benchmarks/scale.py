@@ -14,6 +14,7 @@ import shutil
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -74,7 +75,7 @@ def questions(library: Library, client: httpx.Client) -> dict[str, tuple[list[ob
         "export one paper": (
             ["export", id_, "--format", "bibtex"],
             lambda: library.export("bibtex", io.BytesIO(), papers=[id_]),
-            get("export", format="bibtex", paper=id_),
+            get("export", format="bibtex", id=id_),
         ),
         "edit": (
             ["edit", id_, "venue=Typed"],
@@ -134,11 +135,11 @@ def report(heading: str, rows: Iterator[Row]) -> None:
 @shared_option
 @click.option("--size", "sizes", type=int, multiple=True, default=[1000, 10_000, 100_000])
 @click.option("--core", is_flag=True, help="Of the features that read the whole library, time only the Turtle export.")
-@click.option("--work", type=click.Path(exists=True, path_type=Path), help="Where to build the library.")
+@click.option("--work", type=click.Path(exists=True, path_type=Path), help="An empty folder to keep the library in.")
 def main(shared: Path, sizes: list[int], core: bool, work: Path | None) -> None:
     lines, pdfs = records(max(sizes), shared), iter(sorted((shared / "papers/dev/pdf").iterdir()))
-    with TemporaryDirectory(dir=work) as scratch:
-        report("PDFs", pdf_folder(Path(scratch), shared / "papers/train/pdf"))
+    with nullcontext(work) if work else TemporaryDirectory() as scratch:
+        report("PDFs", pdf_folder(Path(scratch), shared / "papers/dev/pdf"))
         folder = Path(scratch, "library")
         for before, size in itertools.pairwise([0, *sorted(sizes)]):
             steps = grow(folder, lines, size - before), quick_features(folder, pdfs), whole_library(folder, core)

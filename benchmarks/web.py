@@ -62,7 +62,7 @@ def addresses(library: Library) -> dict[str, list[str]]:
         "review queue": ["/review"],
         "review form": [f"/paper/{paper.id}/edit" for paper in papers],
         "duplicates": [f"/review/duplicates?kind={kind}" for kind in ("paper", "person", "organization")],
-        "stored query": [f"/query/co-authors?person={iri}" for iri in people],
+        "stored query": [f"/query/co-authors?author={iri}" for iri in people],
         "OAI-PMH batch": ["/oai?verb=ListRecords&metadataPrefix=oai_dc"],
     }
     return {kind: list(itertools.islice(itertools.cycle(paths), RUNS)) for kind, paths in kinds.items() if paths}

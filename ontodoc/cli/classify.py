@@ -195,11 +195,9 @@ def train_subjects(folder: Path, options: dict[str, Any]) -> None:
     say("New papers will get these subjects. 'ontodoc classify' brings them to the papers that are here already.")
 
 
-def evaluate_subjects(folder: Path, options: dict[str, Any], *, folds: int = 5, as_json: bool = False) -> None:
-    import msgspec
-
+def evaluate_subjects(folder: Path, options: dict[str, Any], *, folds: int = 5) -> None:
     evaluations = open_library(folder).evaluate_subjects(folds=folds, **options)
-    click.echo(msgspec.json.encode(evaluations) if as_json else "\n\n".join(map(_report, evaluations)))
+    click.echo("\n\n".join(map(_report, evaluations)))
 
 
 def _report(evaluation: "Evaluation") -> str:

@@ -8,6 +8,7 @@ _PLAIN_LETTERS = str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ"
 # What XML cannot hold, and what shows as nothing: soft hyphens, zero-width spaces, byte order marks.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256)).lower()
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -20,9 +21,10 @@ def clean(text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, for comparing."""
-    if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN_LETTERS)
-    return " ".join(_WORD.findall(text.lower()))
+    if text.isascii():  # most text is, and this is the quicker way
+        return b" ".join(text.encode().translate(_ASCII_WORDS).split()).decode()
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN_LETTERS)
+    return " ".join(_WORD.findall(text))
 
 
 def storable(path: str) -> str:
