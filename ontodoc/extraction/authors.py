@@ -9,6 +9,7 @@ import numpy as np
 from ontodoc.extraction.byline import GROUP, PARTICLES, ROLE, SUFFIX, Stretch, read_stretches
 from ontodoc.extraction.cues import names_institution
 from ontodoc.extraction.features import Floats
+from ontodoc.extraction.grids import in_reading_order
 from ontodoc.extraction.model import ABSTRACT, CREATOR, Sheet
 from ontodoc.extraction.stems import Vocabulary
 from ontodoc.extraction.svm import Signs
@@ -20,6 +21,7 @@ from ontodoc.record import Author
 _GROUP = re.compile(rf"\b{GROUP}")
 _GROUP_LEAD = re.compile(r"^(?:on behalf of|for|and) ", re.IGNORECASE)
 _TRAILING_INITIALS = re.compile(r"[a-z] (?:[A-Z]\.? ?){1,3}$")
+_BARE_INITIALS = re.compile(r" [A-Z] [A-Z]$")
 _DEGREE = re.compile(r"(?<!\.) (?:M\.?D|B\.?[AS]|M\.?[AS]|RN)\.?$")
 _NAME_SHAPE = re.compile(r",[WI]+p?|[WAI][WAIp]{0,5}[WA]|p*WI{1,3}")
 # A label such as "Supervisor:", but not "Authors:".
@@ -50,7 +52,10 @@ def candidates(sheet: Sheet, margins: Floats, title: list[int], words: Vocabular
         and not (_OTHER_PEOPLE.match(line.text) or (sheet.cues[index] == "notice" and score < 0))
     ]
     place = {id(sheet.lines[index]): index for index in chosen}
-    stretches = read_stretches([sheet.lines[index] for index in chosen])
+    likely = [
+        sheet.lines[index] for index in chosen if scores[index] > 0 and not names_institution(sheet.lines[index].text)
+    ]
+    stretches = read_stretches(in_reading_order([sheet.lines[index] for index in chosen], likely, sheet.lines))
     if not stretches:
         return []
     page = _Surroundings(sheet, scores.clip(-1.5, 1.5).tolist(), place, stretches, words)
@@ -80,7 +85,7 @@ class _Surroundings:
 
     def candidate(self, number: int) -> Candidate:
         stretch, score = self._stretches[number], self._scores[number]
-        shape = "".join(map(_shape, stretch.text.replace(".", ". ").split()[:6]))
+        shape = "".join(map(_shape, stretch.spaced.replace(".", ". ").split()[:6]))
         shape = shape[max(0, shape.find(",")) :]
         is_name_shaped = bool(_NAME_SHAPE.fullmatch(shape)) and not self._is_place[number]
         alike = stretch.style == self._likeliest.style and stretch.text.isupper() == self._likeliest.text.isupper()
@@ -101,11 +106,11 @@ class _Surroundings:
         return " ".join([line.text for line in self._sheet.lines if "@" in line.text]).lower()
 
     def _token_signs(self, stretch: Stretch, look: str) -> list[str]:
-        tokens = fold(stretch.text).split()
+        tokens = fold(stretch.spaced).split()
         common = sum(token in self._words for token in tokens if len(token) > 2)
         return [
             f"name {look} {min(common, 2)}",
-            f"words {min(len(stretch.words), 7)}",
+            f"words {min(len(stretch.spaced.split()), 7)}",
             f"common {min(common, 3)} {common == len(tokens)}",
             f"email {bool(self._emails)} {any(token in self._emails for token in tokens if len(token) > 3)}",
             f"marked {bool(stretch.markers)} {bool(self._likeliest.markers)}",
@@ -151,9 +156,17 @@ def to_authors(stretches: list[Stretch], is_name: list[bool]) -> list[tuple[Auth
             beside.markers += stretch.markers  # they follow a degree
         elif beside:
             beside.asides.append(stretch.text)
-    initials_last = 2 * sum(bool(_TRAILING_INITIALS.search(name.text)) for name in names) > len(names)
+    initials_last = _are_surnames_first(names)
     authors = {(name.text, *name.markers): (_author(name, initials_last), name) for name in names}
     return [(author, name) for author, name in authors.values() if author.name]
+
+
+def _are_surnames_first(names: list[Stretch]) -> bool:
+    """As in "Quill M, Dandekar RK", and unlike the South Indian "Rohit M A", whose own name is the first."""
+    return all(
+        (_TRAILING_INITIALS.search(name.text) and not _BARE_INITIALS.search(name.text)) or is_group(name)
+        for name in names
+    )
 
 
 def _is_no_person(text: str) -> bool:
@@ -174,5 +187,5 @@ def _author(name: Stretch, initials_last: bool) -> Author:
         text = _DEGREE.sub("", text)
     text = re.sub(r"(?<=\w{3})\.$", "", text)
     if _TRAILING_INITIALS.search(text) and not initials_last and "," not in text:
-        return Author(text)  # among names that are written given name first, this one is too
+        return Author(text)  # as printed
     return parse_name(text)

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from ontodoc.extraction.cues import names_institution
+from ontodoc.extraction.grids import is_beside
 from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line
@@ -34,7 +35,16 @@ PARTICLES = re.compile(
     r"a[flv]|b[ei]n|binti|d[aeiou]|d[aeo]s|d[ae]ll?a?|degli|de[nr]|e|el|i|l[aeo]s?|te[nr]|v[ao][nm]|y|zu[mr]?"
 )
 SUFFIX = re.compile(r"(?:Jr|JR|Sr|II|III|IV)\.?")
-_RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!Fitz)(?=[A-Z][a-z])")  # a space lost to tight kerning
+_RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!Fitz)(?=[A-Z][a-z])")
+_DATE = re.compile(
+    r"""\b(?:\d\d?(?:st|nd|rd|th|er|\.)?\ (?:of\ |de\ )?)?
+    (?:(?:jan|feb|mar|apr|jun|jul|aug|sept?|o[ck]t|nov|de[cz])\.? | (?:jan|febr)uary? | march | april | ma[iy]o?
+        | ju[nl](?:[eiy]|[hi]o) | august | (?:sep?t|nov|d[eé][cz]|dic)i?emb(?:er|r[eo]) | o[cku]t[ou]b(?:er|r[eo])
+        | janvier | février | mars | a[bv]ril | juin | juillet | août | märz | janeiro | fevereiro | mar[çz]o | agosto
+        | enero | febrero)
+    ,?\ (?:\d\d?(?:st|nd|rd|th)?\ ?,?\ |de\ )?(?:19|20)\d\d$""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _LETTER_SPACED = re.compile(r"(?:\b\w\w? ){6}")
 
 
@@ -54,45 +64,60 @@ class Stretch(Struct):
         return " ".join(self.words)
 
     @property
+    def spaced(self) -> str:
+        """Parted at inner capitals, which lays bare the words of "DeepMind" or "SciencesPo"."""
+        return _RUN_TOGETHER.sub(" ", self.text)
+
+    @property
     def style(self) -> tuple[str, int]:
         return self.first.font.name, round(self.first.size)
 
 
 def read_stretches(lines: list[Line]) -> list[Stretch]:
-    """In printed order: row by row, as a grid of authors is read."""
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.baseline):
-        if not rows or line.baseline - rows[-1][0].baseline > 0.7 * line.size:
-            rows.append([])
-        rows[-1].append(line)
+    """From lines in reading order."""
     stretches: list[Stretch] = []
     parted = ""
-    for row in rows:
-        for place, line in enumerate(sorted(row, key=lambda line: line.left)):
-            parted = _cut(line, stretches, parted or ("gap" if place else "line"))
-    return _join_inverted(_join_wrapped(stretches))
+    for place, line in enumerate(lines):
+        parted = _cut(line, stretches, parted or (_step(lines[place - 1], line) if place else "line"))
+    stretches = _join_inverted(_join_wrapped(stretches))
+    _restore_spaces(stretches)
+    return stretches
+
+
+def _step(last: Line, line: Line) -> str:
+    """No name runs on from the foot of one cell to the top of the next."""
+    return "gap" if is_beside(line, last) else "line" if line.baseline > last.baseline else "separator"
 
 
 def _cut(line: Line, stretches: list[Stretch], parted: str) -> str:
     """Add a line's stretches. Returns what parts the last one from whatever comes next."""
-    for kind, text, first in _pieces(line):
-        if kind == "gap":
+    for role, token, first in _tokens(line):
+        if role == "gap":
             parted = parted or "gap"
-        tokens = (
-            [(kind, text)] if kind == "marker" else [(t.lastgroup or "", t[0]) for t in _TOKEN.finditer(clean(text))]
-        )
-        for role, token in tokens:
-            if role == "group":
-                stretches.append(Stretch(token.split(), line, first, "separator"))
-                parted = "separator"
-            elif role == "word":
-                if parted:
-                    stretches.append(Stretch([], line, first, parted))
-                stretches[-1].words += _RUN_TOGETHER.split(token)
-                parted = ""
-            elif stretches and role != "title":
-                parted = _attach(role, token, stretches[-1], parted)
+        elif role == "group":
+            stretches.append(Stretch(token.split(), line, first, "separator"))
+            parted = "separator"
+        elif role == "word":
+            if parted:
+                stretches.append(Stretch([], line, first, parted))
+            stretches[-1].words.append(token)
+            parted = ""
+        elif stretches and role != "title":
+            parted = _attach(role, token, stretches[-1], parted)
     return parted
+
+
+def _tokens(line: Line) -> list[tuple[str, str, Word]]:
+    """Each with its role and the first word of its piece. A date at the end of the line is only a separator."""
+    tokens: list[tuple[str, str, Word]] = []
+    for kind, text, first in _pieces(line):
+        if kind != "text":
+            tokens.append((kind, text, first))
+        if kind != "marker":
+            tokens += [(token.lastgroup or "", token[0], first) for token in _TOKEN.finditer(clean(text))]
+    if line.text[-4:].isdigit() and (date := _DATE.search(line.text)):
+        tokens[-len(_TOKEN.findall(date[0])) :] = [("separator", "", line.words[-1])]
+    return tokens
 
 
 def _attach(role: str, token: str, last: Stretch, parted: str) -> str:
@@ -191,6 +216,18 @@ def _is_rest(before: list[Stretch], rest: Stretch) -> bool:
     return 1 in (len(last.words), len(rest.words)) or all(other.markers for other in [*before[-3:-1], rest])
 
 
+def _is_run_together(stretch: Stretch) -> bool:
+    return len(stretch.words) == 1 and bool(_RUN_TOGETHER.search(stretch.words[0]))
+
+
+def _restore_spaces(stretches: list[Stretch]) -> None:
+    """An inner capital is part of a name ("HiraSing"), unless tight kerning has made one word of a whole name."""
+    tight = {stretch.style for stretch in stretches if _is_run_together(stretch) and stretch.words[0].isalpha()}
+    for stretch in stretches if tight else ():
+        if stretch.style in tight:
+            stretch.words[:1] = _RUN_TOGETHER.split(stretch.words[0])
+
+
 def _is_one_pair(line: Line) -> bool:
     return line.text.count(",") == 1 and line.text[-1] != "," and line.text.count(" ") < 5
 
@@ -209,6 +246,8 @@ def _are_pairs(parts: list[Stretch]) -> bool:
     if len(parts) % 2 or any(given.after != "comma" for given in parts[1::2]):
         return False
     if any(len(part.text) + 3 > len(text) for part in parts):  # it ran on from another line
+        return False
+    if sum(map(_is_run_together, parts)) > 1:
         return False
     lone = sum(len(family.words) == 1 or bool(PARTICLES.fullmatch(family.words[0])) for family in families)
     return 2 * lone >= len(families) and not (names_institution(text) or ROLE.search(text))

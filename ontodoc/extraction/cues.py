@@ -78,7 +78,7 @@ _INSTITUTION = re.compile(
     r" (?:universi|univ\b|uniw|d[eé]part[aem]|dipartim|dept\b|in?stitu|schools?\b|fa[ck]ul[td]|colleg|laborat|labs?\b"
     r"|research\b|cent(?:er|re|ro)\b|hospital|academ|division|inc\b|ltd|gmbh|corp\b|corporation|cnrs|inria|polit[eé]cn"
     r"|polytech|[eé]cole\b|escola|hochschul|foundation|ministry|museum|google|microsoft|facebook|ibm\b|usa\b"
-    r"|united (?:states|kingdom)|new zealand|hong kong|c[eé]dex|campus|b[aâ]timent|rue \w|avenue)"
+    r"|yahoo|united (?:states|kingdom)|new zealand|hong kong|c[eé]dex|campus|b[aâ]timent|rue \w|avenue)"
 )
 
 

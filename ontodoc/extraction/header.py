@@ -12,7 +12,7 @@ from ontodoc.extraction.decoding import NOTHING, Passage, best_abstract, title_r
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.model import ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST, CREATOR, TITLE, Model, Sheet
 from ontodoc.extraction.svm import Signs
-from ontodoc.extraction.titles import largest_heading, title_text
+from ontodoc.extraction.titles import largest_heading, title_text, whole_title
 from ontodoc.normalize.text import fold
 from ontodoc.record import Author
 
@@ -41,7 +41,7 @@ class Header:
             readings.sort(key=lambda reading: -reading.score)
         best, second = [*readings, NOTHING, NOTHING][:2]
         if best.score > _LEAST_TITLE:
-            return best._replace(lead=best.score - second.score)
+            return Passage(whole_title(self.sheet, self.margins, best.lines), best.score, best.score - second.score)
         return Passage(largest_heading(self.sheet), _LEAST_TITLE, 0.0)
 
     @cached_property

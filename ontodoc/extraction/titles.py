@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Container
+from itertools import pairwise
 
-from ontodoc.extraction.model import Sheet
+from ontodoc.extraction.features import Floats
+from ontodoc.extraction.model import CREATOR, TITLE, Sheet
 from ontodoc.normalize.detect import detect_language
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line
@@ -11,6 +13,48 @@ from ontodoc.pdf.prose import join_lines
 
 _FOOTNOTE_SIGNS = " *∗⋆★☆✩†‡§¶"
 _LABEL = re.compile(r"^(?:Title|Título|Titre|Titel) ?: *")
+_ARTICLE_TYPE = re.compile(
+    r"""\W*(?:(?:original|research|review|regular|short|full|length|brief|rapid|case|technical|invited|special|clinical
+        |scientific|mini|tool|position|feature|data|conference|systematic)[ -]?)*
+    (?:articles?|papers?|reports?|research|communications?|notes?|reviews?|contributions?|investigations?|invited
+        |letters?(?:\ to\ the\ editors?)?|editorial|commentary|perspectives?|viewpoint|opinion|survey\ and\ summary
+        |chapter\ \d+|artigo\ original|artículo\ original|article\ original|originalarbeit)[ )\]–—-]*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_POSSIBLE = -0.75  # of a line's margin
+
+
+def whole_title(sheet: Sheet, margins: Floats, lines: list[int]) -> list[int]:
+    """With a first or last part in another style, and without a line that only gives the type of article."""
+    above, below = sheet.layout.above[lines[0]], sheet.layout.below[lines[-1]]
+    if above >= 0 and above not in lines and _is_first_part(sheet, margins, above, lines[0]):
+        lines = [above, *lines]
+    if below >= 0 and below not in lines and _is_last_part(sheet, margins, lines[-1], below):
+        lines = [*lines, below]
+    texts = [sheet.lines[index].text for index in lines]
+    start = len(lines) > 1 and bool(_ARTICLE_TYPE.fullmatch(texts[0])) and not texts[1].split()[0].islower()
+    is_noted = len(lines) > start + 1 and texts[-1][0] in "([" and bool(_ARTICLE_TYPE.fullmatch(texts[-1]))
+    return lines[start : len(lines) - is_noted]
+
+
+def _is_first_part(sheet: Sheet, margins: Floats, index: int, first: int) -> bool:
+    """A line as large, close above and in line with the title, as a system's name stands over its description."""
+    line, title = sheet.lines[index], sheet.lines[first]
+    is_centred_word = " " not in line.text and line.text[0].isalpha() and line.left > title.left + line.size
+    is_likely = margins.item(index, TITLE) > _POSSIBLE or is_centred_word or title.text[0] in "–—"
+    return is_likely and line.size >= title.size and not sheet.cues[index] and _are_stacked(line, title, 2.1)
+
+
+def _is_last_part(sheet: Sheet, margins: Floats, last: int, index: int) -> bool:
+    """A line of the same size and weight and no byline, as when a title ends with a species in italics."""
+    title, line = sheet.lines[last], sheet.lines[index]
+    is_alike = line.size == title.size >= 12 and line.font.bold == title.font.bold and line.font != title.font
+    return is_alike and margins.item(index, CREATOR) < -0.3 and not sheet.cues[index] and _are_stacked(title, line, 1.5)
+
+
+def _are_stacked(upper: Line, lower: Line, leading: float) -> bool:
+    shift = min(abs(upper.left - lower.left), abs(upper.left + upper.right - lower.left - lower.right) / 2)
+    return shift < 0.5 * lower.size and lower.baseline - upper.baseline < leading * upper.size
 
 
 def title_text(lines: list[Line], words: Container[str]) -> str:
@@ -21,12 +65,9 @@ def title_text(lines: list[Line], words: Container[str]) -> str:
     while len(kept) > 1 and last.is_marker(kept[-1]) and not _is_exponent(kept[-2].text, kept[-1].text):
         kept.pop()
     texts[-1] = clean("".join(word.text if word.glued else " " + word.text for word in kept))
-    for index in range(len(lines) - 1):
-        if (
-            lines[index + 1].size < 0.9 * lines[index].size
-            and texts[index][-1].isalnum()
-            and texts[index + 1][:1].isupper()
-        ):
+    for index, (upper, lower) in enumerate(pairwise(lines)):
+        is_smaller = lower.size < (0.9 if lower.font == upper.font else 0.97) * upper.size
+        if is_smaller and texts[index][-1].isalnum() and texts[index + 1][:1].isupper():
             texts[index] += ":"
     title = _LABEL.sub("", join_lines(texts, words))
     return title if re.search(r"\b[A-Z]\*$", title) else title.rstrip(_FOOTNOTE_SIGNS)
@@ -47,8 +88,8 @@ def _is_exponent(base: str, raised: str) -> bool:
     return raised in ("+", "−", "2+", "TM", "®") or (raised.isalnum() and len(base.rpartition(" ")[2]) < 3)
 
 
-def _is_wordy(sheet: Sheet, lines: list[int]) -> bool:
-    return sum(word.isalpha() for index in lines for word in sheet.lines[index].text.split()) > 3
+def _word_count(sheet: Sheet, lines: list[int]) -> int:
+    return sum(word.isalpha() for index in lines for word in sheet.lines[index].text.split())
 
 
 def split_languages(sheet: Sheet, title: list[int], taken: set[int]) -> tuple[list[int], list[int]]:
@@ -60,8 +101,7 @@ def split_languages(sheet: Sheet, title: list[int], taken: set[int]) -> tuple[li
         other = [i for i in range(below, min(below + 5, len(paragraph))) if paragraph[i] == paragraph[below]]
         if len(other) > 4 or sheet.lines[below].size < 0.65 * sheet.lines[title[0]].size or sheet.cues[below]:
             return title, []
-    first, second = (
-        detect_language(" ".join(sheet.lines[i].text for i in lines)) if _is_wordy(sheet, other) else None
-        for lines in (own, other)
-    )
+    if _word_count(sheet, other) < 4 or _word_count(sheet, own) < 2:
+        return title, []
+    first, second = (detect_language(" ".join(sheet.lines[i].text for i in lines)) for lines in (own, other))
     return (own, other) if first and second and first != second else (title, [])

@@ -25,6 +25,12 @@ def read(sheet, reader="pdfium"):
         ("Marta Quill           Ravi Dandekar           Olof Brandt", NAMES),
         ("Quill, Marta; Dandekar, Ravi; Brandt, Olof", NAMES),
         ("Quill M, Dandekar RK, Brandt O", ["M. Quill", "R. K. Dandekar", "O. Brandt"]),
+        ("Kiran M A, Lalitha T P and Marta Quill", ["Kiran M A", "Lalitha T P", "Marta Quill"]),
+        ("Kiran M A and Lalitha T P", ["Kiran M A", "Lalitha T P"]),
+        ("Kiran M., Lalitha T. and Marta Quill", ["Kiran M.", "Lalitha T.", "Marta Quill"]),
+        ("Marta Quill, Ravi A. DeviSingh and JungHoon Park", ["Marta Quill", "Ravi A. DeviSingh", "JungHoon Park"]),
+        ("DeviSingh, Ravi; Quill, Marta", ["Ravi DeviSingh", "Marta Quill"]),
+        ("MartaQuill^{1}, Ravi Dandekar^{2} & OlofBrandt^{1}", NAMES),
         ("van der Vliet, H., Quill, M.", ["H. van der Vliet", "M. Quill"]),
         ("Ahumada Sempoal, Miguel Angel; Quill, Marta", ["Miguel Angel Ahumada Sempoal", "Marta Quill"]),
         (
@@ -77,6 +83,39 @@ def test_grid_is_read_by_rows_and_companies_are_no_authors():
         )
     assert [(a.name, *a.affiliations, a.email) for a in read(sheet).authors] == [
         (*person, f"u{index}@example.org") for index, person in enumerate(people)
+    ]
+
+
+def test_cell_of_several_names_is_read_whole():
+    cells = {
+        110: ["Marta Quill and Ravi", "Dandekar and Olof Brandt", "University of Northmere"],
+        350: ["Ines Moura", "Paula Stern", "Institute of Marine Research"],
+    }
+    sheet = Sheet().title()
+    for x, (*people, place) in cells.items():
+        sheet.at(130).line(people[0], 12, x=x).line(people[1], 12, x=x).line(place, 9, "Times-Italic", x=x)
+    assert names(read(sheet)) == [*NAMES, "Ines Moura", "Paula Stern"]
+
+
+@pytest.mark.parametrize("mark", ["", "^{1}"])
+def test_rows_of_names_that_share_affiliations_are_no_cells(mark):
+    people = [*NAMES, "Ines Moura"]
+    sheet = Sheet().title()
+    for index, name in enumerate(people):
+        sheet.at(130 + 15 * (index // 2)).line(name + mark, 12, x=190 + 140 * (index % 2))
+    if mark:
+        sheet.line("^{1}University of Northmere", 9, x=180, stay=True).line("^{2}Institute of Tides", 9, x=330)
+    else:
+        sheet.line(PLACE, 9, "Times-Italic")
+    assert names(read(sheet)) == people
+
+
+@pytest.mark.parametrize("parting", ["\n", ", ", " "])
+@pytest.mark.parametrize("date", ["November 12, 2019", "3rd May 2021", "Sept. 2020", "5 de março de 2018"])
+def test_date_is_no_part_of_a_name(date, parting):
+    assert names(read(Sheet().title().byline(f"April Marwick and Helena May{parting}{date}"))) == [
+        "April Marwick",
+        "Helena May",
     ]
 
 

@@ -84,6 +84,46 @@ def test_title_loses_its_footnote_and_keeps_its_numbers():
     assert extract_pdf(sheet.pdf()).title == "Sorting 1000 Tide Tables in R2 Space"
 
 
+@pytest.mark.parametrize("label", ["Short Communication", "RAPID COMMUNICATION", "Letter to the Editor", "Mini-Review"])
+def test_article_type_in_the_titles_own_type_is_left_out(label):
+    assert core(extract_pdf(Sheet().title(f"{label}\n{TITLE}", 14).byline().abstract().body().pdf())) == CORE
+
+
+def test_article_type_under_the_title_is_left_out():
+    assert core(extract_pdf(Sheet().title(f"{TITLE}\n(Tool Paper)").byline().abstract().body().pdf())) == CORE
+
+
+@pytest.mark.parametrize("title", ["Perspectives\non Sorting Tide Tables", "Sorting Tide Tables: A\nSystematic Review"])
+def test_words_of_an_article_type_that_belong_to_the_title(title):
+    assert extract_pdf(Sheet().title(title).byline().abstract().body().pdf()).title == title.replace("\n", " ")
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ([("TIDEsort", 12.6, "Helvetica-Bold"), (TITLE, 12, "Times-Bold")], f"TIDEsort: {TITLE}"),
+        ([("TS2JS", 18, "Helvetica-Bold"), (TITLE, 14, "Helvetica")], f"TS2JS: {TITLE}"),
+        (
+            [("Tides, But Not All", 18, "Times-Bold"), ("– a sorter for long but sparse tables", 14, "Times-Bold")],
+            "Tides, But Not All – a sorter for long but sparse tables",
+        ),
+        (
+            [
+                ("Effects of various tidal regimes on the growth", 22, "Times-Bold"),
+                ("of sheltered and exposed intertidal", 22, "Times-Bold"),
+                ("Fucus spp.", 22, "Times-BoldItalic"),
+            ],
+            "Effects of various tidal regimes on the growth of sheltered and exposed intertidal Fucus spp.",
+        ),
+    ],
+)
+def test_title_in_two_styles(parts, expected):
+    sheet = Sheet()
+    for part in parts:
+        sheet.line(*part, skip=3)
+    assert core(extract_pdf(sheet.byline().abstract().body().pdf())) == (expected, *CORE[1:])
+
+
 @pytest.mark.parametrize("language", TRANSLATIONS)
 def test_second_language_is_kept_apart(language):
     heading, title, abstract = TRANSLATIONS[language]
