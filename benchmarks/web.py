@@ -11,6 +11,7 @@ import json
 import os
 import random
 import resource
+import subprocess
 import threading
 import time
 from collections import Counter
@@ -70,8 +71,7 @@ def addresses(library: Library) -> dict[str, list[str]]:
 
 def cpu_seconds(pid: int) -> float:
     """Of a running process and its children. Unlike wall time, this holds on a busy machine."""
-    tasks = list(Path(f"/proc/{pid}/task").iterdir())
-    children = [int(child) for task in tasks for child in (task / "children").read_text().split()]
+    children = map(int, subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split())
     ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds, children))
 

@@ -54,6 +54,7 @@ class Database:
             yield
             return
         with self.explained(), self.db:
+            self.db.execute("PRAGMA cache_size = -131072")  # KiB, for the hash indexes; a reader does without
             with self._turnstile():
                 self.db.execute("BEGIN IMMEDIATE")
             yield
@@ -126,7 +127,6 @@ class Database:
             )
         if version == 0:
             self._create()
-        self.db.execute("PRAGMA cache_size = -131072")  # KiB: keeps the hash indexes of a large library in memory
         self.db.execute("PRAGMA wal_autocheckpoint = 16384")  # pages: several batches share one write-back
 
     def _create(self) -> None:

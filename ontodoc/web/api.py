@@ -161,9 +161,9 @@ def queue(visit: Member, limit: Limit = 20, offset: Offset = 0) -> Response:
 
 
 @router.post("/queue/confident", **gives(Published))
-def confirm_confident(visit: Member) -> Response:
+async def confirm_confident(visit: Member) -> Response:
     """Publish every confident draft."""
-    return answer(Published(visit.library.publish_confident()))
+    return answer(Published(await visit.site.delegate(jobs.publish_confident, visit.site.folder)))
 
 
 @router.get("/removed", **gives(Listing))

@@ -4,10 +4,13 @@ import io
 import re
 from hashlib import md5
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ontodoc
 from ontodoc.record import Paper
+
+if TYPE_CHECKING:
+    from ontodoc.library.reviewing import Upload
 
 TEI, BIBTEX = "application/xml", "application/x-bibtex"
 
@@ -37,6 +40,17 @@ def export(folder: Path, format_: str, out: Path, iris: list[str] | None, words:
         else:
             is_search = words or any(filters.values())
             library.export(format_, out, papers=library.search_all(words, **filters) if is_search else None)
+
+
+def upload(folder: Path, name: str, content: bytes) -> list["Upload"]:
+    """In the server, a write would wait for the interpreter behind every reader while it held the ledger."""
+    with ontodoc.Library(folder, create=False) as library:
+        return library.upload(name, io.BytesIO(content))
+
+
+def publish_confident(folder: Path) -> int:
+    with ontodoc.Library(folder, create=False) as library:
+        return library.publish_confident()
 
 
 def find_topics(folder: Path, k: int | None) -> None:

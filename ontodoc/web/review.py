@@ -1,17 +1,20 @@
 """Uploading, the queue and the review form."""
 
 from functools import partial
-from typing import Literal
+from pathlib import Path
+from typing import BinaryIO, Literal
 
 from fastapi import APIRouter, Response
 from starlette.datastructures import UploadFile
 
+from ontodoc import workers
 from ontodoc.errors import ConflictError, InputError
 from ontodoc.library.reviewing import Upload, certainty, doubts
 from ontodoc.record import Box, Paper
-from ontodoc.web import form
+from ontodoc.web import form, jobs
 from ontodoc.web.form import Entries, Submission
 from ontodoc.web.selection import PAGE_SIZE, Page
+from ontodoc.web.site import BATCH_SECONDS
 from ontodoc.web.visit import Member, Posted, Visit
 
 router = APIRouter()
@@ -22,10 +25,14 @@ async def receive(visit: Visit) -> list[Upload]:
     """Add the files of a multipart request."""
     async with visit.request.form() as sent:
         files = [(part.filename, part.file) for _, part in sent.multi_items() if isinstance(part, UploadFile)]
-        added = [await visit.site.run("reading", visit.library.upload, name, file) for name, file in files if name]
+        added = [await visit.site.run("reading", _add, visit.site.folder, name, file) for name, file in files if name]
     if not added:
         raise InputError("choose one or more files")
     return [outcome for outcomes in added for outcome in outcomes]
+
+
+def _add(folder: Path, name: str, file: BinaryIO) -> list[Upload]:
+    return workers.run(jobs.upload, folder, name, file.read(), seconds=BATCH_SECONDS)
 
 
 @router.get("/upload")
@@ -52,8 +59,8 @@ def removed(visit: Member, page: Page = 1) -> Response:
 
 
 @router.post("/review/confident")
-def confirm_confident(visit: Member) -> Response:
-    visit.library.publish_confident()
+async def confirm_confident(visit: Member) -> Response:
+    await visit.site.delegate(jobs.publish_confident, visit.site.folder)
     return visit.redirect("/review", done="published")
 
 
