@@ -36,6 +36,7 @@ PARTICLES = re.compile(
 )
 SUFFIX = re.compile(r"(?:Jr|JR|Sr|II|III|IV)\.?")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!Fitz)(?=[A-Z][a-z])")
+_KERNED = re.compile(_RUN_TOGETHER.pattern + "(?=[ATVWY])")  # the capitals that fonts tuck into a space
 _DATE = re.compile(
     r"""\b(?:\d\d?(?:st|nd|rd|th|er|\.)?\ (?:of\ |de\ )?)?
     (?:(?:jan|feb|mar|apr|jun|jul|aug|sept?|o[ck]t|nov|de[cz])\.? | (?:jan|febr)uary? | march | april | ma[iy]o?
@@ -221,11 +222,14 @@ def _is_run_together(stretch: Stretch) -> bool:
 
 
 def _restore_spaces(stretches: list[Stretch]) -> None:
-    """An inner capital is part of a name ("HiraSing"), unless tight kerning has made one word of a whole name."""
-    tight = {stretch.style for stretch in stretches if _is_run_together(stretch) and stretch.words[0].isalpha()}
-    for stretch in stretches if tight else ():
+    """An inner capital is part of a name ("HiraSing"), unless there are signs that kerning swallowed a space."""
+    joined = [stretch for stretch in stretches if _RUN_TOGETHER.search(stretch.text) and "," not in stretch.text]
+    tight = {stretch.style for stretch in joined if len(stretch.words) == 1}
+    for stretch in joined:
         if stretch.style in tight:
-            stretch.words[:1] = _RUN_TOGETHER.split(stretch.words[0])
+            stretch.words = stretch.spaced.split()
+        else:
+            stretch.words[1:] = _KERNED.sub(" ", " ".join(stretch.words[1:])).split()
 
 
 def _is_one_pair(line: Line) -> bool:

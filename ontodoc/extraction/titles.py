@@ -40,6 +40,8 @@ def whole_title(sheet: Sheet, margins: Floats, lines: list[int]) -> list[int]:
 def _is_first_part(sheet: Sheet, margins: Floats, index: int, first: int) -> bool:
     """A line as large, close above and in line with the title, as a system's name stands over its description."""
     line, title = sheet.lines[index], sheet.lines[first]
+    if line.text.isupper() and " " in line.text and not title.text.isupper():
+        return False  # a journal's section
     is_centred_word = " " not in line.text and line.text[0].isalpha() and line.left > title.left + line.size
     is_likely = margins.item(index, TITLE) > _POSSIBLE or is_centred_word or title.text[0] in "–—"
     return is_likely and line.size >= title.size and not sheet.cues[index] and _are_stacked(line, title, 2.1)

@@ -29,6 +29,7 @@ def read(sheet, reader="pdfium"):
         ("Kiran M A and Lalitha T P", ["Kiran M A", "Lalitha T P"]),
         ("Kiran M., Lalitha T. and Marta Quill", ["Kiran M.", "Lalitha T.", "Marta Quill"]),
         ("Marta Quill, Ravi A. DeviSingh and JungHoon Park", ["Marta Quill", "Ravi A. DeviSingh", "JungHoon Park"]),
+        ("Marta Quill and Ines MouraValente", ["Marta Quill", "Ines Moura Valente"]),
         ("DeviSingh, Ravi; Quill, Marta", ["Ravi DeviSingh", "Marta Quill"]),
         ("MartaQuill^{1}, Ravi Dandekar^{2} & OlofBrandt^{1}", NAMES),
         ("van der Vliet, H., Quill, M.", ["H. van der Vliet", "M. Quill"]),

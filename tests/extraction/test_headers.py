@@ -89,6 +89,11 @@ def test_article_type_in_the_titles_own_type_is_left_out(label):
     assert core(extract_pdf(Sheet().title(f"{label}\n{TITLE}", 14).byline().abstract().body().pdf())) == CORE
 
 
+def test_journals_section_over_the_title_is_left_out():
+    sheet = Sheet().line("COASTAL HIGHLIGHT", 17, "Helvetica-Bold", x=72).line(TITLE, 17, "Times-Bold", x=72, skip=8)
+    assert core(extract_pdf(sheet.byline().abstract().body().pdf())) == CORE
+
+
 def test_article_type_under_the_title_is_left_out():
     assert core(extract_pdf(Sheet().title(f"{TITLE}\n(Tool Paper)").byline().abstract().body().pdf())) == CORE
 
