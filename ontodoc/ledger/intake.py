@@ -53,10 +53,13 @@ class Intake:
         stored = dict(ledger.db.execute(sql.format("key"), [among(claim.key for claim in claims)]))
         # A line's key comes from its file's path, so a copy of the file is known only by what it says.
         twins = {said: key for key, said in ledger.db.execute(sql.format("digest"), [among(digests)])}
+        coming = {claim.key: said for claim, said in zip(claims, digests, strict=True)}
         self.entries: list[tuple[str, str, Status]] = []
         news = {}
         for claim, said in zip(claims, digests, strict=True):
-            key = twins.get(said, claim.key) if claim.method == "jsonl" else claim.key
+            twin = twins.get(said, claim.key)
+            is_copy = claim.method == "jsonl" and claim.key not in stored and coming.get(twin, said) == said
+            key = twin if is_copy else claim.key
             status: Status = "unchanged"
             if key == claim.key and (stored.get(key) != said or self._finds_its_companion(claim)):
                 status = "updated" if key in stored else "added"

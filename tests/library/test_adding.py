@@ -51,6 +51,14 @@ def test_lines_that_share_a_title_do_not_replace_each_other(library, lines):
     assert sorted(abstracts) == ["Autumn.", "Spring."]
 
 
+@pytest.mark.parametrize(("old", "new"), [(["A"], ["B", "A"]), (["A", "B"], ["B", "C"])])
+def test_lines_that_share_a_title_can_change_places(library, lines, old, new):
+    for abstracts in (old, new):
+        library.add(lines(*({"title": "Editorial", "abstract": abstract} for abstract in abstracts)))
+    kept = [claim.record.abstract for paper in library.papers() for claim in library.claims(paper)]
+    assert sorted(kept) == sorted(new)
+
+
 def test_bad_files_are_named_with_their_cause_and_the_rest_goes_on(library, tmp_path):
     folder = tmp_path / "papers"
     folder.mkdir()
