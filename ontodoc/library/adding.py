@@ -12,7 +12,7 @@ from ontodoc.files import replacing
 from ontodoc.ledger import Change, digest
 from ontodoc.ledger.intake import Intake, Outcome, Report
 from ontodoc.library.core import LibraryCore
-from ontodoc.normalize.text import storable
+from ontodoc.normalize.text import clean, storable
 from ontodoc.record import Claim, Paper, Record, State, Subject
 from ontodoc.resolve import agents, papers
 from ontodoc.sources.reading import CHUNK, Reading, Settings, complete, predict
@@ -74,7 +74,7 @@ class Adding(LibraryCore):
     def withdraw(self, keys: Iterable[str]) -> int:
         """Take back the claims whose sources have deleted them. Returns how many the library had."""
         with self.writing():
-            return sum(map(self.ledger.withdraw, keys))
+            return sum(self.ledger.withdraw(clean(key)) for key in keys)
 
     def _claims_of(self, item: Path | str | Record) -> Iterable[Claim]:
         if isinstance(item, Record):

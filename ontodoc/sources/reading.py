@@ -119,7 +119,9 @@ def finish(claims: list[Claim], settings: Settings) -> list[Reading]:
         inferred = [subject for subject in record.subjects if subject.origin == "predicted"]
         record.subjects = [subject for subject in record.subjects if subject.origin in ("given", "confirmed")]
         record.file = None
-        readings.append(Reading(replace(claim, source=clean(claim.source), record=record), inferred))
+        key, companion = clean(claim.key), claim.companion and clean(claim.companion)  # SQLite's text ends at a NUL
+        cleaned = replace(claim, key=key, companion=companion, source=clean(claim.source), record=record)
+        readings.append(Reading(cleaned, inferred))
     wanting = [reading for reading in readings if not reading.predicted]
     for reading, subjects in zip(wanting, predict([r.claim.record for r in wanting], settings.models), strict=True):
         reading.predicted.extend(subjects)

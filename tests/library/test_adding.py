@@ -140,3 +140,9 @@ def test_a_folder_gives_its_tagged_text_and_not_its_notes(library, tmp_path):
     (tmp_path / "export.txt").write_text("TY  - JOUR\nTI  - On Indexes\nER  - \n")
     (tmp_path / "notes.txt").write_text("Read these soon.")
     assert library.add(tmp_path).counts == {"added": 1}
+
+
+def test_a_control_character_in_an_entrys_identifier(library, tmp_path):
+    (tmp_path / "a.ris").write_text("TY  - JOUR\nTI  - On Indexes\nAU  - Silva, Ana\nDO  - 10.5555/a\0b\nER  - \n")
+    assert library.add(tmp_path / "a.ris").counts == {"added": 1}
+    assert library.show("10.5555/ab").record.title == "On Indexes"
