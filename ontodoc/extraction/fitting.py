@@ -10,6 +10,7 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.svm import Scorer, Signs, Svm, as_vectors, kernel
@@ -144,7 +145,8 @@ def _with_bias(points: Floats) -> Floats:
 def _solve(points: Floats, labels: Floats, cost: float, offsets: Floats | None = None) -> Floats:
     """A column of weights per label. `offsets` are margins that the weights add to."""
     columns = zip(labels.T, (np.zeros_like(labels) if offsets is None else offsets).T, strict=True)
-    return np.array([_newton(points, signs, cost, offset) for signs, offset in columns], dtype=np.float32).T
+    with threadpool_limits(1):  # on a busy machine, BLAS threads spin for minutes on these small systems
+        return np.array([_newton(points, signs, cost, offset) for signs, offset in columns], dtype=np.float32).T
 
 
 def _newton(points: Floats, signs: Floats, cost: float, offset: Floats) -> Floats:
