@@ -10,6 +10,7 @@ import random
 import time
 import traceback
 from collections import Counter
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +18,7 @@ import click
 
 from benchmarks.corpus import shared_option
 from ontodoc import Library
+from ontodoc.errors import InputError
 from ontodoc.export import FORMATS
 from ontodoc.sources.jsonl import json_line
 
@@ -71,7 +73,8 @@ def attempt(library: Library, path: Path) -> str:
 
 def check(library: Library) -> None:
     for name in FORMATS:
-        library.export(name, io.BytesIO())
+        with suppress(InputError) if name == "rdfxml" else nullcontext():  # it cannot spell every property, and says so
+            library.export(name, io.BytesIO())
     library.update_graph()
 
 

@@ -41,7 +41,7 @@ def assign(ledger: Ledger, changes: list[Change], imported: Mapping[int, Paper])
     }
     _assign_organizations(ledger, changes, known)
     _assign_people(ledger, changes, known, imported)
-    for mentions in former.values():
+    for mentions in filter(None, former.values()):
         _tidy(ledger, mentions)
     papers.follow(ledger, changes, imported)
 

@@ -146,3 +146,10 @@ def test_a_control_character_in_an_entrys_identifier(library, tmp_path):
     (tmp_path / "a.ris").write_text("TY  - JOUR\nTI  - On Indexes\nAU  - Silva, Ana\nDO  - 10.5555/a\0b\nER  - \n")
     assert library.add(tmp_path / "a.ris").counts == {"added": 1}
     assert library.show("10.5555/ab").record.title == "On Indexes"
+
+
+def test_an_authorless_paper_from_rdf_joins_its_twin(library, tmp_path):
+    library.add(Record(title="Sorting Pebbles", doi="10.5555/1"))
+    facts = "a d:BibliographicResource ; d:title 'Sorting Pebbles' ; d:identifier '10.5555/1'"
+    (tmp_path / "a.ttl").write_text(f"@prefix d: <http://purl.org/dc/terms/> . <https://example.org/1> {facts} .")
+    assert library.add(tmp_path / "a.ttl").counts == {"joined": 1}
