@@ -18,7 +18,6 @@ class RdfFile(NamedTuple):
     A paper that OntoDoc exported has its sources and agents. Any other has only an IRI and a record.
     """
 
-    iris: list[str]  # of the papers
     papers: Iterator[Paper]
     statements: Iterator[str]
 
@@ -28,7 +27,7 @@ def read_rdf(path: Path, base: str) -> RdfFile:
     nodes = Nodes(Subjects(path, base))
     exported = [iri for iri in nodes.subjects.having(f"{OD}Document") if _is_exported(nodes.subjects.facts(iri))]
     foreign = foreign_papers(nodes, set(exported))
-    return RdfFile(exported + foreign, _papers(nodes, exported, foreign), nodes.statements())
+    return RdfFile(_papers(nodes, exported, foreign), nodes.statements())
 
 
 def _is_exported(facts: list[Fact]) -> bool:
