@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -41,14 +41,14 @@ def measure(arguments: list[str]) -> Cost:
 
 
 @contextmanager
-def serving(folder: Path, *options: str, **popen: object) -> Iterator[tuple[httpx.Client, subprocess.Popen]]:
+def serving(folder: Path, *options: str, wrap: Callable = list) -> Iterator[tuple[httpx.Client, subprocess.Popen]]:
     """A server on loopback, and a client that is signed in to it."""
     with Library(folder) as library:
         if "tester" not in library.users.names():
             library.users.add("tester", os.urandom(12).hex())
         token = library.users.issue("token", "tester")
     arguments = command(folder, "serve", "--port", 0, *options)
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, **popen) as server:
+    with subprocess.Popen(wrap(arguments), stderr=subprocess.PIPE, text=True) as server:
         try:
             port = re.search(r"http://localhost:(\d+)", server.stderr.readline())[1]
             headers = {"Authorization": f"Bearer {token}"}

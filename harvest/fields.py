@@ -1,6 +1,7 @@
 """Flat records, whose tags or columns differ by source, read through a table of synonyms."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from harvest.entry import Entry, Term, catalogued
 from harvest.text import plain, split_keywords
@@ -59,3 +60,8 @@ def keywords_in(values: list[str]) -> list[str]:
     """A source that repeats the tag gives one phrase in each, and a phrase may hold a comma."""
     texts = [plain(value) for value in values]
     return [word for text in texts for word in (split_keywords(text) if len(texts) == 1 or ";" in text else [text])]
+
+
+def listed(value: Any) -> list[Any]:
+    """JSON writers give a lone value with or without a list around it."""
+    return value if isinstance(value, list) else [value]

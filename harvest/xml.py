@@ -50,6 +50,8 @@ def _mend(text: str) -> str:
     if root := ROOT.search(
         re.sub(r"<!--.*?(?:-->|\Z)", lambda comment: " " * len(comment[0]), text[:10_000], flags=re.S)
     ):
+        if "<!ENTITY" in text[: root.start()]:
+            return text  # without its declaration, an entity's name would pass for text
         end_tag = f"</{root[0][1:-1]}>"
         text = text[root.start() : text.rfind(end_tag) + len(end_tag) if end_tag in text else None]
     return _STRAY_AMPERSAND.sub(lambda match: "&amp;" if match[1] else match[0], _ILLEGAL.sub(" ", text))

@@ -29,6 +29,11 @@ class Subject(Struct, omit_defaults=True, frozen=True, gc=False):
     origin: SubjectOrigin = "given"
     iri: str | None = None
 
+    @property
+    def key(self) -> str:
+        """What tells it from other subjects, whatever its origin and score."""
+        return self.iri or self.code or self.label or ""
+
 
 class Value(Struct, omit_defaults=True, frozen=True, gc=False):
     """One value of a Dublin Core property: text in an ISO 639-2 language, a link, or a link with its name."""

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from harvest.entry import Entry, HarvestError, Name, Term
-from harvest.fields import Synonyms
+from harvest.fields import Synonyms, listed
 from harvest.text import plain
 
 _CSL = Synonyms(
@@ -34,24 +34,20 @@ def _lower_keys(item: dict[str, Any]) -> dict[str, Any]:
     return {key.lower(): value for key, value in item.items() if value is not None}
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _entry(item: dict[str, Any]) -> Entry:
     values = _lower_keys(item.get("custom", {})) | item
-    fields = {key: [str(v) for v in _listed(value) if isinstance(v, str | int)] for key, value in values.items()}
+    fields = {key: [str(v) for v in listed(value) if isinstance(v, str | int)] for key, value in values.items()}
     entry = _CSL.entry(fields)
     if subtitle := " ".join(fields.get("subtitle", [])):
         entry.title += ": " + plain(subtitle)
     entry.kind = "preprint" if entry.kind == "article" else entry.kind  # as CSL uses the word
     entry.date = _date(item.get("issued", {}))
     people: Iterator[Any] = zip_longest(
-        _listed(item.get("author", [])), item.get("custom", {}).get("authors", []), fillvalue={}
+        listed(item.get("author", [])), item.get("custom", {}).get("authors", []), fillvalue={}
     )
     entry.authors = [_name(name | details if details else name) for name, details in people]
     entry.keywords = list(map(plain, item.get("custom", {}).get("keywords", []))) or entry.keywords
-    editors = [_name(name) for name in _listed(item.get("editor", []))]
+    editors = [_name(name) for name in listed(item.get("editor", []))]
     entry.terms = [Term("contributor", name.text or f"{name.family}, {name.given}") for name in editors]
     return entry
 
@@ -61,7 +57,7 @@ def _date(issued: Any) -> str:
         return str(issued)
     issued = _lower_keys(issued)
     parts = (issued.get("date-parts") or [[]])[0]
-    return "-".join(str(part) for part in _listed(parts) if part) or str(issued.get("raw") or issued.get("literal", ""))
+    return "-".join(str(part) for part in listed(parts) if part) or str(issued.get("raw") or issued.get("literal", ""))
 
 
 def _name(name: dict[str, Any] | str) -> Name:
@@ -70,7 +66,7 @@ def _name(name: dict[str, Any] | str) -> Name:
     name = _lower_keys(name)
     family = " ".join(filter(None, map(name.get, ("dropping-particle", "non-dropping-particle", "family"))))
     literal = plain(name.get("literal") or name.get("name", ""))
-    places = [place["name"] if isinstance(place, dict) else place for place in _listed(name.get("affiliation", []))
+    places = [place["name"] if isinstance(place, dict) else place for place in listed(name.get("affiliation", []))
               if isinstance(place, str) or "name" in place]  # fmt: skip
     return Name(
         "" if family else literal,

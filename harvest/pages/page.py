@@ -1,5 +1,6 @@
 """A parsed page, and the views of it that several readers share."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +14,10 @@ from harvest.entry import HarvestError
 from harvest.pages.lines import marks, text_nodes
 from harvest.text import plain
 from harvest.xml import Element
+
+logging.getLogger("bs4").addHandler(logging.NullHandler())  # it warns of undecodable bytes, and names no file
+
+MAX_TAGS = 2_000_000
 
 _NOT_TEXT = ("script", "style", "svg", "template", "select", "textarea", "annotation", "annotation-xml", "iframe")
 _SAVED_FROM = re.compile(r"<!--[^>]*?(?:saved from url=\(\d+\)|url: )(https?://\S+)")
@@ -36,6 +41,8 @@ def squeeze(text: str) -> str:
 
 class Page:
     def __init__(self, html: str, url: str = "") -> None:
+        if len(html) > MAX_TAGS and html.count("<") > MAX_TAGS:
+            raise HarvestError(f"the page has more than the limit of {MAX_TAGS:,} tags")
         # Old pages never close their <font> tags, and nest deeper than the parser allows by default.
         parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
         root = etree.fromstring(html.encode(errors="replace") or b" ", parser)

@@ -12,7 +12,7 @@ from cssselect import SelectorError
 from lxml.cssselect import CSSSelector
 
 from harvest.entry import Entry, HarvestError, Name
-from harvest.fields import keywords_in
+from harvest.fields import keywords_in, listed
 from harvest.pages.abstract import prose_of
 from harvest.pages.byline import names_in
 from harvest.pages.labels import split_label
@@ -128,7 +128,7 @@ def _follow(record: Any, path: str) -> Iterable[str]:
     values = [record]
     for key, filter_key, wanted in _STEP.findall(path):
         found = [value.get(key) for value in values if isinstance(value, dict)]
-        values = [item for value in found for item in (value if isinstance(value, list) else [value])]
+        values = [item for value in found for item in listed(value)]
         if filter_key:
             values = [v for v in values if isinstance(v, dict) and str(v.get(filter_key)).strip() == wanted]
     return [str(value) for value in values if isinstance(value, str | int)]

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from harvest.entry import Entry, Name
-from harvest.fields import Synonyms
+from harvest.fields import Synonyms, listed
 from harvest.pages.lines import text_in
 from harvest.pages.page import Page, squeeze
 from harvest.text import plain
@@ -75,20 +75,16 @@ def _nodes(value: Any) -> Iterator[dict[str, Any]]:
             queue += value
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
 def _texts(value: Any) -> list[str]:
     """A value is text, or an object with a name or a value, or a list of those."""
-    inner = (v.get("name") or v.get("@value") or v.get("value") if isinstance(v, dict) else v for v in _listed(value))
+    inner = (v.get("name") or v.get("@value") or v.get("value") if isinstance(v, dict) else v for v in listed(value))
     return [str(text) for text in inner if isinstance(text, str) or type(text) is int]
 
 
 def _entry(node: dict[str, Any]) -> Entry:
     fields = {key: _texts(node[key]) for key in _KEYS.tags() & node.keys()}
     entry = _KEYS.entry(fields)
-    people = _listed(node.get("authors") or node.get("author") or node.get("creator") or [])
+    people = listed(node.get("authors") or node.get("author") or node.get("creator") or [])
     entry.authors = [name for name in map(_name, people) if name.text or name.family]
     entry.venue = entry.venue or plain("".join(_texts(node.get("isPartOf"))[:1]))
     return entry

@@ -1,21 +1,19 @@
-"""`ontodoc classify`, and the subject side of `train` and `evaluate`."""
+"""`classify`."""
 
 import json
-from collections.abc import Callable, Iterator
-from functools import wraps
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from ontodoc.batches import batched
 from ontodoc.cli.common import library_option, main, open_library, say
-from ontodoc.subjects.settings import MAX_HIDDEN, Activation, Method, Settings, Weighting
+from ontodoc.subjects.settings import Method
 
 if TYPE_CHECKING:
     from ontodoc.record import Record, Subject
     from ontodoc.subjects.panel import Panel
-    from ontodoc.subjects.training.evaluation import Evaluation
 
 Text = tuple[Any, "Record"]
 BATCH = 512
@@ -69,7 +67,7 @@ def classify(
                 return
         texts = ((paper.id, paper.record) for paper in library.papers())
     panel, failed = Panel.of(folder / "models", scheme), False
-    while batch := list(islice(texts, BATCH)):
+    for batch in batched(texts, BATCH):
         lines = list(_lines(batch, panel, top, method, explain))
         failed |= any("error" in line for line in lines)
         click.echo("".join(map(_json, lines) if output == "jsonl" else map(_table, lines, batch)), nl=False)
@@ -82,6 +80,7 @@ def _texts(path: Path) -> Iterator[Text]:
     import tempfile
 
     import ontodoc
+    from ontodoc.json_lines import is_json_lines
     from ontodoc.subjects.texts import read_texts
 
     if not (path.is_file() or path.is_dir()):  # a pipe can be read only once
@@ -89,7 +88,7 @@ def _texts(path: Path) -> Iterator[Text]:
             with (copy := Path(spool, "input.jsonl")).open("wb") as out:
                 shutil.copyfileobj(stream, out)
             yield from _reported(path, read_texts(copy))
-    elif path.suffix.lower() in (".jsonl", ".ndjson"):
+    elif is_json_lines(path):
         yield from _reported(path, read_texts(path))
     else:
         yield from _reported(path, ((record.file, record) for record in ontodoc.extract(path)))
@@ -138,79 +137,3 @@ def _table(line: dict[str, Any], text: Text) -> str:
         reasons = ", ".join(subject.get("words", ()))
         rows.append(f"{subject['score']:.2f}  {name}" + (reasons and f": {reasons}"))
     return "\n  ".join([clean(f"{line['id']}: {record.title or ''}"), *(rows or ["no subject"])]) + "\n"
-
-
-_TRAINING_OPTIONS = {
-    "scheme": scheme_option,
-    "method": method_option,
-    "vectors": click.option(
-        "--vectors",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="A GloVe, word2vec or LexVec file for the network.  [default: built in, and learned from the papers]",
-    ),
-    "weighting": click.option(
-        "--weighting",
-        type=click.Choice(get_args(Weighting)),
-        default=Settings.weighting,
-        help="Weigh the words' vectors by their mean TF-IDF in training, not at all, or by their TF-IDF in the paper.",
-    ),
-    "word_dropout": click.option(
-        "--word-dropout",
-        type=click.FloatRange(0, 1, max_open=True),
-        default=Settings.word_dropout,
-        help="The share of words that each training step hides.",
-    ),
-    "hidden": click.option(
-        "--hidden", type=click.IntRange(1, MAX_HIDDEN), default=Settings.hidden, help="The network's hidden units."
-    ),
-    "activation": click.option(
-        "--activation", type=click.Choice(get_args(Activation)), default=Settings.activation, help="Their function."
-    ),
-    "epochs": click.option(
-        "--epochs", type=click.IntRange(min=1), help="Passes over the papers.  [default: as needed]"
-    ),
-}
-
-
-def subject_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command `--subjects` with its options, which reach it as one: `subjects`, a dict or None."""
-
-    @wraps(command)
-    def gathered(*arguments: Any, subjects: bool, **options: Any) -> None:
-        chosen = {name: options.pop(name) for name in _TRAINING_OPTIONS}
-        source = click.get_current_context().get_parameter_source
-        typed = [name for name in chosen if source(name) != click.core.ParameterSource.DEFAULT]
-        command(*arguments, subjects=chosen if subjects or typed else None, **options)
-
-    flag = click.option("--subjects", is_flag=True, help="Work on subjects, as do the eight options that follow.")
-    decorated: Callable[..., None] = gathered
-    for option in [*reversed(_TRAINING_OPTIONS.values()), flag]:
-        decorated = option(decorated)
-    return decorated
-
-
-def train_subjects(folder: Path, options: dict[str, Any]) -> None:
-    for trained in open_library(folder).train_subjects(**options):
-        say(f"Learned {trained.concepts:,} concepts of {trained.title} from {trained.papers:,} papers: {trained.path}")
-    say("New papers will get these subjects. 'ontodoc classify' brings them to the papers that are here already.")
-
-
-def evaluate_subjects(folder: Path, options: dict[str, Any], *, folds: int = 5) -> None:
-    evaluations = open_library(folder).evaluate_subjects(folds=folds, **options)
-    click.echo("\n\n".join(map(_report, evaluations)))
-
-
-def _report(evaluation: "Evaluation") -> str:
-    def row(name: str, papers: int, *shares: float | None) -> str:
-        cells = "".join(f"{'-' if share is None else f'{100 * share:.1f}':>10}" for share in shares)
-        return f"{name[:44]:<44}{papers:>8,}{cells}"
-
-    head = f"{'':<44}{'papers':>8}{'precision':>10}{'recall':>10}{'F1':>10}"
-    lines = [f"{evaluation.title}: {evaluation.papers:,} papers in {evaluation.folds} folds"]
-    lines.append(f"{head}{'first':>10}{'top 3':>10}")
-    lines += (row(s.label, s.papers, s.precision, s.recall, s.f1, s.first, s.top3) for s in evaluation.levels)
-    lines += "", head
-    for area in evaluation.areas:
-        name = area.label if ":" in area.name else f"{area.name} {area.label}"
-        lines.append(row(name, area.papers, area.precision, area.recall, area.f1))
-    return "\n".join(lines)

@@ -1,21 +1,20 @@
 """The commands that read the graph: query, export, validate and store."""
 
-import shutil
 import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from ontodoc.cli.common import library_option, main, open_library, say
+from ontodoc.cli.table import print_table
 from ontodoc.export import FORMATS, format_of
 
 if TYPE_CHECKING:
-    from ontodoc.graph.results import Rows
     from ontodoc.graph.validation import Problem
     from ontodoc.record import Paper
 
@@ -76,11 +75,11 @@ def query(
                 asked, params, format=wanted, timeout=timeout, max_bytes=1 << 30, allow_network=allow_network
             )
             if format_ == "table":
-                rows = _print_table(from_json(body))
+                rows = print_table(from_json(body))
             else:
                 click.echo(body, nl=False)
         elif format_ == "table":
-            rows = _print_table(library.query(asked, params, allow_network=allow_network))
+            rows = print_table(library.query(asked, params, allow_network=allow_network))
         else:
             library.write_query(asked, params, sys.stdout.buffer, format=format_, allow_network=allow_network)
     limit = next((parameter.default for parameter in found.parameters if parameter.name == "limit"), None)
@@ -216,36 +215,6 @@ def _list_queries() -> None:
         for parameter in stored.parameters:
             default = f" (default: {parameter.default})" if parameter.default else ""
             click.echo(f"{'':{width}}  {parameter.name}: {parameter.help}{default}")
-
-
-def _print_table(answer: "Rows | bool") -> int:
-    """Returns the number of rows. In a terminal, the widest columns give way until the table fits."""
-    if isinstance(answer, bool):
-        click.echo(str(answer).lower())
-        return 1
-    rows = [answer.columns, *([_cell(value) for value in row.values()] for row in answer)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    while room and sum(widths) + 2 * len(widths) > room and max(widths) > 14:
-        widths[widths.index(max(widths))] -= 1
-    rows.insert(1, ["-" * width for width in widths])
-    click.echo("\n".join("  ".join(map(_fit, row, widths)).rstrip() for row in rows))
-    if not answer:
-        say("No rows.")
-    return len(answer)
-
-
-def _cell(value: Any) -> str:
-    from ontodoc.normalize.text import clean
-
-    return "" if value is None else clean(f"{value:.4g}" if isinstance(value, float) and value < 1 else str(value))
-
-
-def _fit(text: str, width: int) -> str:
-    """An IRI keeps its end, which is the id that other commands take."""
-    if len(text) <= width:
-        return text.ljust(width)
-    return f"…{text[1 - width :]}" if text.startswith(("http://", "https://")) else f"{text[: width - 1]}…"
 
 
 def _print_problem(severity: str, problem: "Problem", examples: list[str]) -> None:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ontodoc.cli.classify import evaluate_subjects, subject_options, train_subjects
 from ontodoc.cli.common import jobs_option, library_option, main, open_library, say
+from ontodoc.cli.subject_training import evaluate_subjects, subject_options, train_subjects
 
 if TYPE_CHECKING:
     from ontodoc.extraction.course import Course

@@ -1,7 +1,6 @@
 """JSON-LD with prefixed keys and one node on each line. Oxigraph's own is expanded, and all on one line."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, BinaryIO
@@ -9,7 +8,7 @@ from typing import Any, BinaryIO
 from msgspec import json
 from pyoxigraph import Literal, NamedNode, Quad
 
-from ontodoc.graph.vocabulary import PREFIXES, RDF, XSD
+from ontodoc.graph.vocabulary import PREFIXES, RDF, XSD, prefixed
 
 _TYPE = f"{RDF}type"
 
@@ -22,19 +21,13 @@ def write(quads: Iterable[Quad], out: BinaryIO) -> None:
         for quad in run:
             predicate, value = quad.predicate.value, quad.object
             if predicate == _TYPE and isinstance(value, NamedNode):
-                values["@type"].append(_compact(value.value))
+                values["@type"].append(prefixed(value.value))
             else:
-                values.setdefault(_compact(predicate), []).append(_value(value))
+                values.setdefault(prefixed(predicate), []).append(_value(value))
         node = {key: found if found[1:] else found[0] for key, found in values.items() if found}
         out.write(separator + json.encode(node))
         separator = b",\n"
     out.write(b"\n]}\n")
-
-
-@lru_cache(4096)
-def _compact(iri: str) -> str:
-    names = (f"{prefix}:{iri[len(start) :]}" for prefix, start in PREFIXES.items() if iri.startswith(start))
-    return next(names, iri)
 
 
 def _value(term: Any) -> Any:
@@ -43,4 +36,4 @@ def _value(term: Any) -> Any:
     if term.language:
         return {"@value": term.value, "@language": term.language}
     datatype = term.datatype.value
-    return term.value if datatype == f"{XSD}string" else {"@type": _compact(datatype), "@value": term.value}
+    return term.value if datatype == f"{XSD}string" else {"@type": prefixed(datatype), "@value": term.value}

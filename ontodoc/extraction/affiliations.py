@@ -7,7 +7,7 @@ from ontodoc.extraction.byline import MARKER, Stretch
 from ontodoc.extraction.cues import names_institution
 from ontodoc.extraction.model import Sheet
 from ontodoc.normalize.identifiers import find_orcid
-from ontodoc.normalize.text import clean, fold
+from ontodoc.normalize.text import clean, fold, squeeze
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
 from ontodoc.record import Author
@@ -188,7 +188,7 @@ def _add_emails(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> 
         return
     people = [(author, fold(author.name).split()) for author, _ in byline if not author.is_organization]
     for email, line in emails:
-        user = fold(email.partition("@")[0]).replace(" ", "")
+        user = squeeze(email.partition("@")[0])
         ranked = sorted(((_spelling(user, parts), index) for index, (_, parts) in enumerate(people)), reverse=True)
         if ranked and ranked[0][0] >= 3 and (len(ranked) == 1 or ranked[0][0] > ranked[1][0]):
             over = [people[ranked[0][1]][0]]

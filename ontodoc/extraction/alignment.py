@@ -9,8 +9,7 @@ from Bio.Align import PairwiseAligner
 from numpy.typing import NDArray
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from ontodoc.extraction.scoring import squeeze
-from ontodoc.normalize.text import fold
+from ontodoc.normalize.text import fold, squeeze
 from ontodoc.pdf.lines import Line
 
 DEFAULT_SIMILARITY = 0.814

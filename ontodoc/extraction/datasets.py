@@ -1,6 +1,5 @@
 """Papers with known metadata, read for training, and training sets written for other SVM tools."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from ontodoc.errors import InputError, OntoDocError
 from ontodoc.extraction.examples import Example, Known
 from ontodoc.extraction.model import FIELDS, Model, Sheet
 from ontodoc.files import replacing
+from ontodoc.json_lines import lines_of, object_on
 from ontodoc.normalize.names import parse_name, split_names
 from ontodoc.pdf import first_pages
 from ontodoc.record import Author, Record
@@ -37,21 +37,12 @@ class _TruthLine(msgspec.Struct):
 
 def read_truth(path: Path) -> list[Wanted]:
     """JSON lines, each naming a PDF by its `file` or by an `id` that is the stem of a PDF under the same folder."""
-    data = path.read_bytes()
     beside = {pdf.stem: pdf for pdf in path.parent.rglob("*") if pdf.suffix.lower() == ".pdf"}
     wanted = []
-    for number, text in enumerate(
-        data.decode(json.detect_encoding(data), "surrogateescape")
-        .replace("\r\n", "\n")
-        .replace("\r", "\n")
-        .split("\n"),
-        1,
-    ):
-        if not (text := text.strip("\ufeff\x1a \t\r")):
-            continue
+    for number, text in lines_of(path):
         try:
-            line = msgspec.json.decode(text, type=_TruthLine)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            line = msgspec.convert(object_on(text), _TruthLine)
+        except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{path}, line {number}: not a JSON object of a paper's metadata ({error})") from None
         if line.id is None and not line.file:
             raise InputError(f"{path}, line {number}: neither 'file' nor 'id' names the paper's PDF")

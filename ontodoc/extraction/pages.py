@@ -30,7 +30,7 @@ def extract_pdf(data: bytes, *, reader: str = "pdfium", model: Path | None = Non
 
         def overleaf() -> Header | None:
             try:
-                page = usable_page(document, data, 2) if number == 1 < len(document) else None
+                page = _usable(document.page(2), document, data) if number == 1 < len(document) else None
             except (InputError, MissingExtraError):
                 return None  # page 1 stands without it
             return read_header(lay_out(page), trained, title) if page else None
@@ -54,10 +54,6 @@ def _first_page(document: Document, data: bytes) -> tuple[Page, int]:
     if not page.words and len(document) > 1 and not _fault(second := document.page(2)) and not document.is_scan(1):
         return second, 2
     return _usable(page, document, data), 1
-
-
-def usable_page(document: Document, data: bytes, number: int) -> Page:
-    return _usable(document.page(number), document, data)
 
 
 def _usable(page: Page, document: Document, data: bytes) -> Page:

@@ -2,15 +2,10 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from ontodoc.normalize.text import fold
+from ontodoc.normalize.text import fold, squeeze
 from ontodoc.record import Record
 
 _SIMILARITY = {"title": 0.95, "abstract": 0.90}
-
-
-def squeeze(text: str) -> str:
-    """Letters and digits alone."""
-    return fold(text).replace(" ", "")
 
 
 def name_key(name: str) -> tuple[str, str]:

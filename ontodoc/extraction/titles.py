@@ -8,7 +8,7 @@ from ontodoc.extraction.features import Floats
 from ontodoc.extraction.model import CREATOR, TITLE, Sheet
 from ontodoc.normalize.detect import detect_language
 from ontodoc.normalize.text import clean
-from ontodoc.pdf.lines import Line
+from ontodoc.pdf.lines import Line, text_of
 from ontodoc.pdf.prose import join_lines
 
 _FOOTNOTE_SIGNS = " *∗⋆★☆✩†‡§¶"
@@ -66,7 +66,7 @@ def title_text(lines: list[Line], words: Container[str]) -> str:
     kept = list(last.words)
     while len(kept) > 1 and last.is_marker(kept[-1]) and not _is_exponent(kept[-2].text, kept[-1].text):
         kept.pop()
-    texts[-1] = clean("".join(word.text if word.glued else " " + word.text for word in kept))
+    texts[-1] = clean(text_of(kept))
     for index, (upper, lower) in enumerate(pairwise(lines)):
         is_smaller = lower.size < (0.9 if lower.font == upper.font else 0.97) * upper.size
         if is_smaller and texts[index][-1].isalnum() and texts[index + 1][:1].isupper():

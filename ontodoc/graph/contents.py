@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from ontodoc.batches import by_weight
 from ontodoc.graph.triples import Description
 from ontodoc.ledger import Ledger
 from ontodoc.record import Paper
@@ -20,15 +21,7 @@ def descriptions(papers: Iterable[Paper], base: str) -> Iterator[str]:
 
 def chunks(texts: Iterable[str], size: int) -> Iterator[str]:
     """Texts joined into pieces of about this many characters."""
-    held, length = [], 0
-    for text in texts:
-        held.append(text)
-        length += len(text)
-        if length >= size:
-            yield "".join(held)
-            held, length = [], 0
-    if held:
-        yield "".join(held)
+    return map("".join, by_weight(texts, len, size))
 
 
 def statements(ledger: Ledger, subjects: Iterable[str] | None = None) -> Iterator[str]:

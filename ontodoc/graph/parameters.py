@@ -19,7 +19,7 @@ from ontodoc.normalize.names import parse_name
 from ontodoc.normalize.text import clean, fold
 from ontodoc.record import Agent, Paper
 from ontodoc.resolve.roster import agent_by_iri
-from ontodoc.subjects.schemes import area_subject, areas
+from ontodoc.subjects.schemes import codes_named
 
 MAX_NAMESAKES = 500
 _NOBODY = f"<{OD}nobody>"
@@ -109,9 +109,7 @@ def _iri(text: str) -> str:
 
 def _area(text: str) -> str:
     """By its code, its label or its IRI. Any other IRI may be a concept of the user's own."""
-    if subject := area_subject(expand(text).removeprefix(AREA)):
-        return f"<{AREA}{subject.code}>"
-    codes = [area.code for area in areas().values() if fold(area.label) == fold(text)]
+    codes = codes_named(expand(text).removeprefix(AREA))
     if len(codes) == 1:
         return f"<{AREA}{codes[0]}>"
     if "://" in text:

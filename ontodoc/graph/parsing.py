@@ -1,42 +1,27 @@
-"""An RDF file, parsed without touching the network and held on disk by subject, so that its size does not matter."""
+"""An RDF file, held on disk by subject, so that its size does not matter."""
 
 import hashlib
-import mmap
-import re
 import sqlite3
 import weakref
 from collections.abc import Iterator
+from contextlib import closing
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.parse import quote
 
-from lxml import etree
 from msgspec import Struct, msgpack
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from harvest.text import decode
+from ontodoc import workers
 from ontodoc.errors import InputError
 from ontodoc.graph.terms import literal, resource
 from ontodoc.graph.vocabulary import XSD
 
-FORMATS = {
-    **dict.fromkeys((".ttl", ".turtle", ".n3"), RdfFormat.TURTLE),
-    **dict.fromkeys((".rdf", ".owl", ".rdfs", ".rdfxml", ".xml"), RdfFormat.RDF_XML),
-    **dict.fromkeys((".jsonld", ".json"), RdfFormat.JSON_LD),
-    **dict.fromkeys((".nt", ".ntriples"), RdfFormat.N_TRIPLES),
-    ".nq": RdfFormat.N_QUADS,
-    ".trig": RdfFormat.TRIG,
-}
 LINK = "<"
-
-_SMALL = 64 << 20  # bytes; a larger file was written by a program, in UTF-8, and is not read into memory
-_OUR_JSON_LD = b'{"@context":{"od":'
-_SCHEMA_CONTEXT = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?:\\?/\\?/schema\.org[^"]*"')
-_SCHEMA_TERMS = rb'\1{"@vocab": "http://schema.org/", "id": "@id", "type": "@type"}'
-_UTF8_XML = re.compile(rb"<\?xml[^>]*(?i:utf-8)[^>]*>\s*<\w")
+BYTES_A_SECOND = 500_000  # by which a large file lengthens the time limit
 
 
 class Fact(Struct, array_like=True, frozen=True, gc=False):
@@ -64,18 +49,14 @@ class Subjects:
     """The facts of a file by subject, in the file's order. Blank nodes get IRIs that depend on the file's content."""
 
     def __init__(self, path: Path, base: str) -> None:
-        self._db = sqlite3.connect("", check_same_thread=False)  # a temporary database, which spills to disk
+        with path.open("rb") as stream:
+            content = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+        self.blank_prefix = f"{base}.well-known/genid/{content}-"
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # the open file outlives its name
+            spool, seconds = Path(folder, "facts.sqlite"), workers.SECONDS + path.stat().st_size // BYTES_A_SECOND
+            workers.run(_Spooler(self.blank_prefix).spool, path.absolute(), base, spool, seconds=seconds)
+            self._db = sqlite3.connect(f"{spool.as_uri()}?immutable=1", uri=True, check_same_thread=False)
         weakref.finalize(self, self._db.close)
-        self._blanks: dict[str, str] = {}
-        try:
-            with path.open("rb") as stream:
-                content = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
-            self.blank_prefix = f"{base}.well-known/genid/{content}-"
-            self._db.execute("CREATE TABLE runs (subject TEXT, facts BLOB)")
-            self._db.executemany("INSERT INTO runs VALUES (?, ?)", self._runs(_quads(path, base)))
-            self._db.execute("CREATE INDEX by_subject ON runs (subject)")
-        except (SyntaxError, ValueError) as error:
-            raise InputError(_cause(error)) from error
 
     def facts(self, subject: str) -> list[Fact]:
         rows = self._db.execute("SELECT facts FROM runs WHERE subject = ? ORDER BY rowid", [subject])
@@ -89,6 +70,28 @@ class Subjects:
 
     def __iter__(self) -> Iterator[str]:
         return (subject for (subject,) in self._db.execute("SELECT DISTINCT subject FROM runs"))
+
+
+class _Spooler:
+    """Runs in a worker, since a hostile file can overflow the parser's stack."""
+
+    def __init__(self, blank_prefix: str) -> None:
+        self.blank_prefix = blank_prefix
+        self._blanks: dict[str, str] = {}
+
+    def spool(self, path: Path, base: str, spool: Path) -> None:
+        from ontodoc.graph.syntax import cause, quads
+
+        try:
+            with closing(sqlite3.connect(spool)) as db, db:
+                db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                db.execute("CREATE TABLE runs (subject TEXT, facts BLOB)")
+                db.executemany("INSERT INTO runs VALUES (?, ?)", self._runs(quads(path, base)))
+                db.execute("CREATE INDEX by_subject ON runs (subject)")
+        except (SyntaxError, ValueError, MemoryError) as error:
+            raise InputError(cause(error)) from None
+        except sqlite3.OperationalError as error:
+            raise InputError(f"its temporary copy cannot be written: {error}") from None
 
     def _runs(self, quads: Iterator[Quad]) -> Iterator[tuple[str, bytes]]:
         rows = ((quad.subject, quad) for quad in quads)
@@ -125,38 +128,3 @@ def _tag(tag: str) -> str:
         return f"@{Literal('', language=tag).language}"
     except ValueError:
         return ""
-
-
-def _quads(path: Path, base: str) -> Iterator[Quad]:
-    """Parsing is lenient because real files hold DOIs with brackets and tags such as en_US; both are mended here."""
-    if (rdf_format := FORMATS.get(path.suffix.lower())) is None:
-        raise ValueError(f"RDF files end in {', '.join(FORMATS)}")
-    if not path.stat().st_size:
-        raise ValueError("the file is empty")
-    with path.open("rb") as stream:
-        with mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            source = _rewritten(data, rdf_format) or stream
-            if data[: len(_OUR_JSON_LD)] == _OUR_JSON_LD:  # JSON-LD in any other order has to be held whole
-                rdf_format = RdfFormat.STREAMING_JSON_LD
-        yield from parse(source, rdf_format, base_iri=f"{base}file/{quote(path.name)}", lenient=True)
-
-
-def _rewritten(data: mmap.mmap, rdf_format: RdfFormat) -> bytes | None:
-    """The file as Oxigraph can safely read it, where that differs from the file."""
-    if rdf_format == RdfFormat.RDF_XML:
-        if _UTF8_XML.match(data):
-            return None
-        # libxml2 knows the other encodings, and bounds the expansion of entities.
-        parser = etree.XMLParser(resolve_entities="internal", no_network=True)  # type: ignore[arg-type]
-        return etree.tostring(etree.fromstring(data[:], parser), encoding="utf-8")
-    if len(data) > _SMALL and data[:1].isascii():
-        return None
-    text = decode(data[:]).encode()
-    return _SCHEMA_CONTEXT.sub(_SCHEMA_TERMS, text) if rdf_format == RdfFormat.JSON_LD else text
-
-
-def _cause(error: Exception) -> str:
-    message = error.msg if isinstance(error, SyntaxError) else str(error)
-    if "LoadDocumentCallback" in message:
-        return "its JSON-LD context is on the web, and OntoDoc fetches none: put the context in the file"
-    return f"not valid RDF: {message}"

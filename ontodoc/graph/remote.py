@@ -11,6 +11,7 @@ from portalocker import LockFlags
 from pyoxigraph import QueryResultsFormat as Results
 from pyoxigraph import RdfFormat, parse, parse_query_results
 
+from ontodoc.batches import batched
 from ontodoc.errors import InputError, LibraryError
 from ontodoc.graph.embedded import locked
 from ontodoc.graph.sparql import form_of, paged
@@ -49,9 +50,7 @@ class RemoteStore:
         return Solutions(answer.columns, rows)
 
     def add(self, ntriples: str) -> None:
-        lines = ntriples.split("\n")[:-1]
-        for start in range(0, len(lines), _LINES):
-            triples = "\n".join(lines[start : start + _LINES])
+        for triples in map("\n".join, batched(ntriples.split("\n")[:-1], _LINES)):
             self._update(f"INSERT DATA {{ GRAPH <{self.graph}> {{\n{triples}\n}} }}")
 
     def delete(self, triple: str, where: str) -> None:

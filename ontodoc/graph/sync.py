@@ -1,10 +1,10 @@
 """Making a store say what the ledger says: from nothing, or from the sequence number that it last saw."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
-from typing import TypeVar
 
+from ontodoc.batches import batched
 from ontodoc.graph.contents import chunks, descriptions, statements
 from ontodoc.graph.ontology import ONTOLOGY, ontology_lines, ontology_version
 from ontodoc.graph.store import Store, select
@@ -16,7 +16,6 @@ from ontodoc.record import Paper
 
 MAPPING = 1  # raise it when a paper's triples change, and every library builds its graph again
 Progress = Callable[[Iterable[Paper], int], Iterable[Paper]]
-Item = TypeVar("Item")
 
 _CHUNK = 24 << 20  # characters: bounds the memory of a bulk load
 _BATCH = 50  # nodes in one VALUES clause
@@ -49,8 +48,9 @@ def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None
 def catch_up(store: Store, ledger: Ledger, since: int) -> list[str]:
     """Forget every node that may have changed, and state it again. Returns the IRIs of the papers and subjects."""
     update, subjects = _Update(store, ledger), ledger.statements_changed_since(since)
-    papers = [iri for numbers in _batches(ledger.changed_since(since)) for iri in update.replace_papers(numbers)]
-    for iris in _batches(subjects):
+    changed = ledger.changed_since(since)
+    papers = [iri for numbers in batched(changed, _BATCH) for iri in update.replace_papers(numbers)]
+    for iris in batched(subjects, _BATCH):
         update.replace_statements(iris)
     return papers + subjects
 
@@ -110,9 +110,9 @@ class _Update:
 
     def _restate(self, nodes: list[str], texts: list[str]) -> None:
         """A container keeps its parts, which their papers state."""
-        for batch in _batches([node for node in nodes if not node.startswith(self._containers)]):
+        for batch in batched((node for node in nodes if not node.startswith(self._containers)), _BATCH):
             self._store.delete("?node ?link ?value", f"{_values('?node', batch)} ?node ?link ?value")
-        for batch in _batches([node for node in nodes if node.startswith(self._containers)]):
+        for batch in batched((node for node in nodes if node.startswith(self._containers)), _BATCH):
             for link in (A, LABEL, f"<{DCTERMS}isPartOf>"):
                 self._store.delete(f"?node {link} ?value", f"{_values('?node', batch)} ?node {link} ?value")
         if text := "".join([*texts, *statements(self._ledger, (node[1:-1] for node in nodes))]):
@@ -126,7 +126,3 @@ def _ontology() -> list[str]:
 
 def _values(variable: str, nodes: Iterable[str]) -> str:
     return f"VALUES {variable} {{ {' '.join(nodes)} }}"
-
-
-def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))

@@ -120,6 +120,13 @@ def shorten(iri: str) -> str:
     return f"{_NAMESPACES[iri[:cut]]}:{iri[cut:]}" if iri[:cut] in _NAMESPACES else iri
 
 
+@lru_cache(4096)
+def prefixed(iri: str) -> str:
+    """The inverse of `expand`. Unlike `shorten`, it uses only the prefixes that OntoDoc declares."""
+    names = (f"{prefix}:{iri[len(start) :]}" for prefix, start in PREFIXES.items() if iri.startswith(start))
+    return next(names, iri)
+
+
 def expand(name: str) -> str:
     """The IRI that a prefixed name stands for. Anything else comes back as it is."""
     prefix, colon, local = name.partition(":")

@@ -1,5 +1,6 @@
 """From a paper's claims to its record, field by field."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -85,10 +86,10 @@ def with_details(authors: list[Author], others: list[Author]) -> list[Author]:
     """The authors, with the affiliations, e-mails and ORCIDs that another list has for the same people."""
     keys, other_keys = list(map(_name_key, authors)), list(map(_name_key, others))
     if keys != other_keys:
-        unique = {key: other for key, other in zip(other_keys, others, strict=True) if other_keys.count(key) == 1}
+        counts, other_counts = Counter(keys), Counter(other_keys)
+        unique = {key: other for key, other in zip(other_keys, others, strict=True) if other_counts[key] == 1}
         others = [
-            unique.get(key, author) if keys.count(key) == 1 else author
-            for key, author in zip(keys, authors, strict=True)
+            unique.get(key, author) if counts[key] == 1 else author for key, author in zip(keys, authors, strict=True)
         ]
     return [_filled(author, other) for author, other in zip(authors, others, strict=True)]
 

@@ -1,6 +1,7 @@
 """What became of each thing that was offered to the ledger."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,9 @@ class Outcome(NamedTuple):
     error: str | None = None
 
 
+Listener = Callable[[Outcome], None]
+
+
 @dataclass
 class Report:
     """The outcomes of one call, summed up. Everything that it reports is on disk."""
@@ -28,6 +32,8 @@ class Report:
     papers: list[str] = field(default_factory=list)
     failures: list[Outcome] = field(default_factory=list)
     statements: int = 0  # new triples that are no paper's record
+    deleted: int = 0  # records that their repository has withdrawn
+    listener: Listener | None = field(default=None, repr=False, compare=False)
 
     def note(self, outcome: Outcome) -> None:
         self.counts[outcome.status] += 1
@@ -35,11 +41,15 @@ class Report:
             self.papers.append(outcome.paper)
         else:
             self.failures.append(outcome)
+        if self.listener:
+            self.listener(outcome)
 
     def __str__(self) -> str:
         wording = {"joined": "joined to known papers", "removed": "left removed"}
         parts = [f"{count:,} {wording.get(status, status)}" for status, count in self.counts.items()]
-        return ", ".join(parts + [f"{self.statements:,} other statements"] * bool(self.statements)) or "nothing new"
+        parts += [f"{self.statements:,} other statements"] * bool(self.statements)
+        deletions = f", {self.deleted:,} deleted by the repository" * bool(self.deleted)
+        return (", ".join(parts) or "nothing new") + deletions
 
 
 class Intake:

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from msgspec import json
 
+from ontodoc.batches import batched
 from ontodoc.errors import InputError, NotFoundError
 from ontodoc.ledger.database import AMONG, Database, among
 from ontodoc.ledger.hashes import digest, mint
@@ -83,8 +83,7 @@ class Reader(Database):
 
     def papers(self, numbers: Iterable[int] | None = None) -> Iterator[Paper]:
         """These papers in this order, or all live ones, a page at a time."""
-        remaining = iter(self.numbers() if numbers is None else numbers)
-        while page := list(islice(remaining, PAGE)):
+        for page in batched(self.numbers() if numbers is None else numbers, PAGE):
             papers = self.papers_by_number(page)
             yield from (papers[number] for number in page)
 

@@ -14,12 +14,14 @@ from ontodoc.library.searching import Searching
 from ontodoc.library.subjects import Subjects
 from ontodoc.library.topics import Topics
 from ontodoc.library.training import Training
+from ontodoc.library.uploading import Uploading
 
 
 class Library(
     Exporting,
     Harvesting,
     Reviewing,
+    Uploading,
     Adding,
     Accounts,
     Browsing,

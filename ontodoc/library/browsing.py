@@ -10,7 +10,7 @@ from ontodoc.ledger import AMONG, among
 from ontodoc.library.core import LibraryCore
 from ontodoc.record import Agent, Paper
 from ontodoc.resolve import roster
-from ontodoc.subjects.schemes import parent_code
+from ontodoc.subjects.schemes import codes_with_ancestors
 
 _LIVE = "CROSS JOIN papers ON papers.number = paper AND state = 'live'"
 
@@ -39,17 +39,6 @@ class Coauthors(NamedTuple):
 
     people: list[tuple[Agent, int]]
     pairs: dict[tuple[int, int], int]
-
-
-def areas_of(paper: Paper) -> list[str]:
-    """The codes of a paper's ACM areas and of those above them."""
-    codes = set()
-    for subject in paper.record.subjects:
-        code = None if subject.iri else subject.code
-        while code:
-            codes.add(code)
-            code = parent_code(code)
-    return sorted(codes)
 
 
 class Browsing(LibraryCore):
@@ -98,7 +87,7 @@ class Browsing(LibraryCore):
         sieve = [f'"code":"{area}'.encode()] if area else []
         while numbers := self.ledger.column(f"{sql} ORDER BY number LIMIT 101", after, since, until, *sieve):
             for number, paper in zip(numbers, self.ledger.papers(numbers), strict=True):
-                if not area or area in areas_of(paper):
+                if not area or area in codes_with_ancestors(paper.record.subjects):
                     yield number, paper
             after = numbers[-1]
 

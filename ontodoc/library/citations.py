@@ -1,20 +1,17 @@
 """Who cites whom."""
 
-import time
-from collections.abc import Callable
-from os import PathLike
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from ontodoc import workers
+from ontodoc.batches import store_as_they_come
 from ontodoc.errors import InputError, OntoDocError
 from ontodoc.ledger import AMONG, Change, among
-from ontodoc.library.core import LibraryCore
+from ontodoc.library.core import LibraryCore, PaperName
 from ontodoc.record import Paper
-
-BATCH_SECONDS = 1.0
 
 
 class Reference(NamedTuple):
@@ -37,7 +34,7 @@ class LinkReport(Struct):
 class Citations(LibraryCore):
     def link(
         self,
-        *papers: Paper | str | PathLike[str],
+        *papers: PaperName,
         again: bool = False,
         jobs: int | None = None,
         on_pdf: Callable[[str | None], None] | None = None,
@@ -49,32 +46,28 @@ class Citations(LibraryCore):
         """
         pdfs = self._pdfs_to_read(papers, again)
         report = LinkReport()
-        lists: dict[str, list[str]] = {}
-        saved = time.monotonic()
-        try:
+
+        def lists() -> Iterator[tuple[str, list[str]]]:
             for pdf, result in zip(pdfs, workers.in_order(_try_reading, map(self._pdf_file, pdfs), jobs), strict=True):
                 message = None
                 if isinstance(result, str):
                     report.failures[name := self._name_of(pdf)] = result
                     message = f"{name}: {result}"
                 else:
-                    lists[pdf] = result
                     report.pdfs += 1
                     report.without_list += not result
-                if time.monotonic() - saved > BATCH_SECONDS:
-                    self._store_lists(lists)
-                    saved = time.monotonic()
+                    yield pdf, result
                 if on_pdf:
                     on_pdf(message)
-        finally:
-            self._store_lists(lists)
+
+        store_as_they_come(lists(), self._store_lists)
         report.entries, report.linked = self.ledger.db.execute(
             "SELECT count(*), count(cited) FROM reference_entries JOIN claims ON key = 'pdf:' || pdf"
             " JOIN papers ON papers.number = paper WHERE state = 'live'"
         ).fetchone()
         return report
 
-    def references(self, paper: Paper | str | PathLike[str]) -> list[Reference]:
+    def references(self, paper: PaperName) -> list[Reference]:
         """A paper's reference list, as `link` read it."""
         from ontodoc.resolve.citations import entries_of
 
@@ -90,7 +83,7 @@ class Citations(LibraryCore):
             follow(self.ledger, changes)
         super()._follow(changes)
 
-    def _pdfs_to_read(self, papers: tuple[Paper | str | PathLike[str], ...], again: bool) -> list[str]:
+    def _pdfs_to_read(self, papers: tuple[PaperName, ...], again: bool) -> list[str]:
         numbers = [self._number(paper) for paper in papers] or self.ledger.numbers()
         sql = f"SELECT paper, substr(key, 5) FROM claims WHERE paper {AMONG} AND key GLOB 'pdf:*' ORDER BY number"
         held = self.ledger.db.execute(sql, [among(numbers)]).fetchall()
@@ -100,12 +93,11 @@ class Citations(LibraryCore):
         done = set() if again else set(self.ledger.column("SELECT pdf FROM reference_lists"))
         return [pdf for _, pdf in held if pdf not in done]
 
-    def _store_lists(self, lists: dict[str, list[str]]) -> None:
+    def _store_lists(self, lists: list[tuple[str, list[str]]]) -> None:
         from ontodoc.resolve.citations import store
 
         with self.writing():
-            store(self.ledger, lists)
-        lists.clear()
+            store(self.ledger, dict(lists))
 
     def _name_of(self, pdf: str) -> str:
         paper = self.ledger.paper(self.ledger.paper_of(f"pdf:{pdf}") or 0)

@@ -12,6 +12,8 @@ from ontodoc.ledger import Change, Ledger
 from ontodoc.normalize.text import storable
 from ontodoc.record import Claim, Paper
 
+PaperName = Paper | str | PathLike[str]  # a paper, or its id, IRI, DOI, arXiv id, URL, PDF file or title
+
 _BASE = re.compile(r"[a-z][a-z0-9+.-]*://[^\s<>\"{}|\\^`#?]+")
 
 
@@ -71,7 +73,7 @@ class LibraryCore:
     def _after_adding(self) -> None:
         """May bring an index up to date, once new papers are on disk."""
 
-    def _number(self, paper: Paper | str | PathLike[str]) -> int:
+    def _number(self, paper: PaperName) -> int:
         """The ledger's number for a paper, or for whatever people call it by."""
         if isinstance(paper, Paper):
             return self.ledger.find(paper.iri)

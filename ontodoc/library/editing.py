@@ -2,20 +2,15 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
-from os import PathLike
 from typing import Any
 
 from ontodoc.errors import ConflictError
 from ontodoc.ledger.derive import HEADER, fields_of, record_of
-from ontodoc.library.core import LibraryCore
+from ontodoc.library.core import LibraryCore, PaperName
 from ontodoc.record import Claim, Paper, Record, State
-
-Reference = Paper | str | PathLike[str]
 
 
 class Editing(LibraryCore):
-    """A paper is named by its id, IRI, DOI, arXiv id, URL, PDF file or title."""
-
     def count(self, state: State = "live") -> int:
         return self.ledger.count(state)
 
@@ -23,16 +18,16 @@ class Editing(LibraryCore):
         """The papers in one state, oldest first."""
         return self.ledger.papers(self.ledger.numbers(state))
 
-    def show(self, paper: Reference) -> Paper:
+    def show(self, paper: PaperName) -> Paper:
         return self.ledger.paper(self._number(paper))
 
-    def claims(self, paper: Reference) -> list[Claim]:
+    def claims(self, paper: PaperName) -> list[Claim]:
         """What each source says about a paper, losing values included."""
         return self.ledger.claims(self._number(paper))
 
     def edit(
         self,
-        paper: Reference,
+        paper: PaperName,
         changes: Mapping[str, Any] | None = None,
         *,
         revision: int | None = None,
@@ -49,7 +44,7 @@ class Editing(LibraryCore):
             self._correct(number, *correction({**(changes or {}), **fields}, self.ledger.records([number])[number]))
         return self._as_it_is(number)
 
-    def confirm(self, paper: Reference, *, revision: int | None = None) -> Paper:
+    def confirm(self, paper: PaperName, *, revision: int | None = None) -> Paper:
         """Publish a paper and vouch for what was read off its PDF, which makes it training data."""
         with self.writing():
             number = self._unchanged(paper, revision)
@@ -60,26 +55,26 @@ class Editing(LibraryCore):
             self.ledger.set_state(number, "live")
         return self._as_it_is(number)
 
-    def publish(self, *papers: Reference) -> None:
+    def publish(self, *papers: PaperName) -> None:
         """Put drafts in the graph as they are."""
         with self.writing():
             for paper in papers:
                 self.ledger.set_state(self._number(paper), "live")
 
-    def remove(self, paper: Reference) -> Paper:
+    def remove(self, paper: PaperName) -> Paper:
         """Take a paper out of the graph. Adding its sources again does not bring it back; `restore` does."""
         with self.writing():
             number = self._number(paper)
             self.ledger.set_state(number, "removed")
         return self._as_it_is(number)
 
-    def restore(self, paper: Reference) -> Paper:
+    def restore(self, paper: PaperName) -> Paper:
         with self.writing():
             number = self._number(paper)
             self.ledger.restore(number)
         return self._as_it_is(number)
 
-    def reprocess(self, paper: Reference, *, reader: str = "pdfium") -> Paper:
+    def reprocess(self, paper: PaperName, *, reader: str = "pdfium") -> Paper:
         """Read a paper's PDFs again, with today's model. Corrections stand."""
         from ontodoc import workers
         from ontodoc.resolve.papers import place
@@ -100,7 +95,7 @@ class Editing(LibraryCore):
         """A correction or a change of state can make a paper meet its twin, and merge into it."""
         return self.show(self.ledger.paper(number))
 
-    def _unchanged(self, paper: Reference, revision: int | None) -> int:
+    def _unchanged(self, paper: PaperName, revision: int | None) -> int:
         number = self._number(paper)
         if revision not in (None, self.ledger.value("SELECT revision FROM papers WHERE number = ?", number)):
             raise ConflictError("someone else has changed this paper since it was shown to you")

@@ -1,15 +1,16 @@
 """Harvesting sites and OAI-PMH repositories into a library."""
 
 import re
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ontodoc.batches import store_as_they_come
 from ontodoc.errors import InputError
-from ontodoc.ledger.intake import Outcome, Report
-from ontodoc.library.adding import BATCH, BATCH_SECONDS, Adding, Listener
+from ontodoc.ledger.intake import Listener, Outcome, Report
+from ontodoc.library.adding import Adding
 from ontodoc.normalize.dates import parse_date
 
 if TYPE_CHECKING:
@@ -20,15 +21,11 @@ if TYPE_CHECKING:
 class Harvest(Report):
     """`complete` says that the end of the source was reached. `papers` stays empty, since a harvest can be huge."""
 
-    deleted: int = 0
     complete: bool = False
 
     def note(self, outcome: Outcome) -> None:
         super().note(outcome)
         self.papers.clear()
-
-    def __str__(self) -> str:
-        return super().__str__() + f", {self.deleted:,} deleted by the repository" * bool(self.deleted)
 
 
 class Harvesting(Adding):
@@ -58,36 +55,17 @@ class Harvesting(Adding):
         arguments = {"set": set, "metadataPrefix": prefix, **_date_range(from_, until)}
         oai = {name: value for name, value in arguments.items() if value} or None
         run = Run(url, self.path, self.ledger.setting, on_message or (lambda _: None), oai, pdfs, limit, delay, full)
-        report = Harvest()
-
-        def note(outcome: Outcome) -> None:
-            report.note(outcome)
-            if on_outcome:
-                on_outcome(outcome)
-
+        report = Harvest(listener=on_outcome)
         try:
-            self._follow_steps(run.steps(), report, note, jobs)
+            store = partial(self._store_steps, report=report, jobs=jobs)
+            store_as_they_come(run.steps(), store, lambda step: len(step.claims))
         except HarvestError as error:
-            note(Outcome(url, "failed", error=str(error)))
+            report.note(Outcome(url, "failed", error=str(error)))
         self._after_adding()
         report.complete = run.is_complete
         return report
 
-    def _follow_steps(self, steps: Iterator["Step"], report: Harvest, note: Listener, jobs: int | None) -> None:
-        """Whatever ends the harvest, the finished steps are stored."""
-        waiting: list[Step] = []
-        started = time.monotonic()
-        try:
-            for step in steps:
-                waiting.append(step)
-                if time.monotonic() - started > BATCH_SECONDS or sum(len(s.claims) for s in waiting) >= BATCH:
-                    full, waiting = waiting, []
-                    self._store_steps(full, report, note, jobs)
-                    started = time.monotonic()
-        finally:
-            self._store_steps(waiting, report, note, jobs)
-
-    def _store_steps(self, steps: list["Step"], report: Harvest, note: Listener, jobs: int | None) -> None:
+    def _store_steps(self, steps: list["Step"], report: Harvest, jobs: int | None) -> None:
         from ontodoc.sources.harvests import pdf_checkpoint
 
         claims = [claim for step in steps for claim in step.claims]
@@ -98,12 +76,10 @@ class Harvesting(Adding):
         def hear(outcome: Outcome) -> None:
             if outcome.paper and outcome.source in downloads:
                 kept.append(outcome.source)
-            note(outcome._replace(source=downloads.get(outcome.source, outcome.source)))
+            report.note(outcome._replace(source=downloads.get(outcome.source, outcome.source)))
 
-        self.add_claims((claim for claim in claims if not claim.withdrawn), jobs=jobs, on_outcome=hear)
-        last_word = {claim.key: claim.withdrawn for claim in claims}
+        report.deleted += self.add_claims(claims, jobs=jobs, on_outcome=hear).deleted
         with self.ledger.transaction():
-            report.deleted += self.withdraw(key for key, withdrawn in last_word.items() if withdrawn)
             for name, value in (checkpoints | {pdf_checkpoint(downloads[path]): "yes" for path in kept}).items():
                 self.ledger.set_setting(name, value)
         for path in kept:  # the library has its own copy now

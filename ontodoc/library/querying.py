@@ -1,4 +1,4 @@
-"""Asking the graph: SPARQL, validation, and where the graph is kept.
+"""Asking the graph: SPARQL, and where the graph is kept.
 
 The graph catches up with the ledger when it is read. Its modules are imported then too, which keeps `add` quick.
 """

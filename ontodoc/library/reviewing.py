@@ -1,27 +1,18 @@
-"""Uploads, and the queue of papers that wait for a person."""
+"""The queue of papers that wait for a person."""
 
 import io
 import math
-import shutil
 from operator import attrgetter
-from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
-from typing import BinaryIO, NamedTuple
-
-from msgspec import Struct
-from msgspec.structs import replace
+from pathlib import Path
+from typing import NamedTuple
 
 from ontodoc import workers
-from ontodoc.errors import InputError, NotFoundError, OntoDocError
+from ontodoc.errors import NotFoundError
 from ontodoc.ledger import AMONG, Change, among
 from ontodoc.ledger.derive import HEADER
-from ontodoc.ledger.intake import Outcome, Status
-from ontodoc.library.adding import Adding
-from ontodoc.normalize.text import clean
-from ontodoc.record import Claim, Paper, Record, Subject
-from ontodoc.sources.targets import claims_of, failure, is_pdf, unread_pdf
+from ontodoc.library.core import LibraryCore
+from ontodoc.record import Paper, Record, Subject
 
-UPLOAD_SECONDS = 300
 PICTURE_DPI = 130
 UNSURE = 0.8
 SUGGESTIONS, WORTH_SUGGESTING = 4, 0.05
@@ -35,16 +26,6 @@ class Queue(NamedTuple):
     papers: list[Paper]
     total: int
     confident: int
-
-
-class Upload(Struct):
-    """What became of one paper in an uploaded file: its id and title, or the error."""
-
-    source: str
-    status: Status
-    paper: str | None
-    title: str | None
-    error: str | None
 
 
 def certainty(record: Record) -> float:
@@ -68,22 +49,8 @@ def _chances(record: Record) -> dict[str, float]:
     }
 
 
-class Reviewing(Adding):
+class Reviewing(LibraryCore):
     """Drafts wait in the queue, and so do live papers that the extractor doubts."""
-
-    def upload(self, name: str, content: BinaryIO) -> list[Upload]:
-        """Add one file from someone else as drafts. It is parsed in a worker, and its links are never followed."""
-        name = clean(PureWindowsPath(name).name).replace("::", ":").lstrip(".")
-        name = name.encode()[-200:].decode(errors="ignore") or "upload"
-        outcomes: list[Outcome] = []
-        with TemporaryDirectory() as folder:
-            with (path := Path(folder, name)).open("wb") as copy:
-                shutil.copyfileobj(content, copy)
-            self.add_claims(self._uploaded(path), draft=True, on_outcome=outcomes.append)
-        title = "json_extract(CAST(record AS TEXT), '$.title')"
-        sql = f"SELECT id, {title} FROM papers JOIN records ON paper = number WHERE id {AMONG}"
-        titles = dict(self.ledger.db.execute(sql, [among(outcome.paper or "" for outcome in outcomes)]))
-        return [Upload(name, status, paper, titles.get(paper), error) for _, status, paper, error in outcomes]
 
     def queue(self, limit: int = 50, offset: int = 0) -> Queue:
         with self.ledger.snapshot():
@@ -130,7 +97,7 @@ class Reviewing(Adding):
 
         (ranked,) = Panel.of(self.models).rank([paper.record], SUGGESTIONS)
         stored = [subject for subject in paper.record.subjects if subject.origin == "predicted"]
-        found = {subject.iri or subject.code: subject for subject in stored + ranked}
+        found = {subject.key: subject for subject in stored + ranked}
         return [subject for subject in found.values() if (subject.score or 0) >= WORTH_SUGGESTING]
 
     def picture(self, paper: Paper, page: int = 1) -> bytes:
@@ -138,16 +105,6 @@ class Reviewing(Adding):
         if not (pdf := self.pdf_path(paper)):
             raise NotFoundError("the library holds no PDF of this paper")
         return workers.run(_draw, pdf, page)
-
-    def _uploaded(self, path: Path) -> list[Claim]:
-        if is_pdf(path):
-            return [unread_pdf(path)]
-        try:
-            return workers.run(_entries, path, self.path / "rules", seconds=UPLOAD_SECONDS)
-        except OntoDocError as error:
-            return [failure(path, error)]
-        except Exception as error:  # whatever a file does to its reader, the next file goes on
-            return [failure(path, InputError(f"the reader failed on it ({type(error).__name__}: {error})"))]
 
     def _follow(self, changes: list[Change]) -> None:
         if known := [change.number for change in changes if change.before is not None]:
@@ -159,10 +116,6 @@ class Reviewing(Adding):
         ]
         self.ledger.db.executemany("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", waiting)
         super()._follow(changes)
-
-
-def _entries(path: Path, rules: Path) -> list[Claim]:
-    return [replace(claim, path=None) for claim in claims_of(path, rules=rules, links=False)]
 
 
 def _draw(pdf: Path, page: int) -> bytes:

@@ -3,15 +3,14 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ontodoc.batches import TRANSACTION, batched
 from ontodoc.library.core import LibraryCore
-from ontodoc.record import Record, Subject
+from ontodoc.record import Record
 from ontodoc.subjects.settings import Method, Settings
 
 if TYPE_CHECKING:
     from ontodoc.subjects.training.course import Course
     from ontodoc.subjects.training.evaluation import Evaluation
-
-BATCH = 2000
 
 
 class Classified(NamedTuple):
@@ -36,9 +35,9 @@ class Subjects(LibraryCore):
         panel = Panel.of(self.models)
         numbers = self.ledger.numbers("live") + self.ledger.numbers("draft")
         with_subjects = changed = 0
-        for start in range(0, len(numbers), BATCH):
+        for batch in batched(numbers, TRANSACTION):
             with self.writing():
-                records = self.ledger.records(numbers[start : start + BATCH])
+                records = self.ledger.records(batch)
                 before = self._subjects(records)
                 predicted = panel.suggest(list(records.values()), method)
                 self.ledger.set_inferences("subjects", dict(zip(records, predicted, strict=True)))
@@ -70,9 +69,9 @@ class Subjects(LibraryCore):
 
         return [cross_validate(course, folds) for course in self._courses(scheme, Settings(**settings))]
 
-    def _subjects(self, records: dict[int, Record]) -> list[set[str | None]]:
+    def _subjects(self, records: dict[int, Record]) -> list[set[str]]:
         shown = self.ledger.papers(records)
-        return [{_key(subject) for subject in paper.record.subjects if subject.origin != "topic"} for paper in shown]
+        return [{subject.key for subject in paper.record.subjects if subject.origin != "topic"} for paper in shown]
 
     def _courses(self, name: str | None, settings: Settings) -> list["Course"]:
         from ontodoc.subjects.schemes import scheme_named
@@ -87,7 +86,3 @@ class Subjects(LibraryCore):
             chosen = scheme_named(name, {scheme.name: scheme.title for scheme in schemes})
             schemes = [scheme for scheme in schemes if scheme.name == chosen]
         return courses(schemes, records, settings)
-
-
-def _key(subject: Subject) -> str | None:
-    return subject.iri or subject.code or subject.label

@@ -1,17 +1,18 @@
 """What a library's papers are about."""
 
 import logging
-from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import json
 from msgspec.structs import replace
 
+from ontodoc.batches import TRANSACTION, batched
 from ontodoc.errors import LibraryError
-from ontodoc.ledger import Change, mint
+from ontodoc.ledger import AMONG, Change, among, mint
 from ontodoc.ledger.database import now
-from ontodoc.ledger.reading import decode_subjects
+from ontodoc.ledger.reading import decode_record, decode_subjects
 from ontodoc.library.core import LibraryCore
 from ontodoc.record import Record, Subject
 from ontodoc.topics.options import Method
@@ -20,6 +21,7 @@ from ontodoc.topics.run import Run, Settings
 if TYPE_CHECKING:
     from ontodoc.topics.assign import Assigner
     from ontodoc.topics.compare import Comparison
+    from ontodoc.topics.discover import Collection
 
 LAYER = "topics"  # of inferences and of statements; also the setting that holds the run
 
@@ -32,26 +34,27 @@ class Topics(LibraryCore):
 
         Papers that come or change later are assigned to these topics as they are stored.
         """
-        from ontodoc.topics.discover import Collection
         from ontodoc.topics.statements import statements
 
-        wanted, texts = Settings(**settings), self._texts("live")
-        collection = Collection(dict(texts.values()))
+        wanted, fitted_at = Settings(**settings), self.ledger.sequence
+        collection = self._collection()
         found = collection.discover(wanted)
-        run = self._minted(found)
         assigner = collection.assigner(found)
+        numbers = self.ledger.column("SELECT number FROM papers WHERE state != 'merged'")
+        weights = {n: found.weights.get(id_) or assigner.assign(text) for n, id_, text in self._texts(numbers)}
+        run = self._minted(found)
         with self.writing():
+            meanwhile = self._texts(self.ledger.changed_since(fitted_at))  # others may have written during the fit
+            weights |= {number: assigner.assign(text) for number, _, text in meanwhile}
             self._forget()
             assigner.save(self._model_file(run))
-            self.ledger.set_setting(LAYER, json.encode(run).decode())
             self.ledger.add_statements(LAYER, statements(run))
-            subjects = {}
-            for number, (id_, text) in self._texts("live", "draft", "removed").items():
-                fitted = texts.get(number) == (id_, text)  # others may have written meanwhile
-                subjects[number] = _subjects(run, found.weights.get(id_, {}) if fitted else assigner.assign(text))
-            self.ledger.set_inferences(LAYER, subjects)
+            for batch in batched(weights, TRANSACTION):
+                self.ledger.set_inferences(LAYER, {number: _subjects(run, weights[number]) for number in batch})
+            run = self._with_papers(run)
+            self.ledger.set_setting(LAYER, json.encode(replace(run, weights={})).decode())
         self._drop_old_models()
-        return self._with_papers(run)
+        return run
 
     def topics(self, *, with_papers: bool = True) -> Run | None:
         """The library's topics as they stand. `weights` is by the id of each live paper.
@@ -70,9 +73,8 @@ class Topics(LibraryCore):
     def compare_topics(self, *methods: Method, **settings: Any) -> "Comparison":
         """Score methods on the live papers: these, or all that can run. Nothing is stored."""
         from ontodoc.topics.compare import compare
-        from ontodoc.topics.discover import Collection
 
-        return compare(Collection(dict(self._texts("live").values())), methods, Settings(**settings))
+        return compare(self._collection(), methods, Settings(**settings))
 
     def _follow(self, changes: list[Change]) -> None:
         if (run := self._run()) and (assigner := self._assigner_of(run)):
@@ -116,16 +118,20 @@ class Topics(LibraryCore):
             for id_, encoded in rows
             if (subjects := decode_subjects(encoded))
         }
-        sizes = Counter(position for found in weights.values() for position in found)
-        topics = [replace(topic, size=sizes[position]) for position, topic in enumerate(run.topics)]
-        return replace(run, topics=topics, weights=weights)
+        return run.with_weights(weights)
 
-    def _texts(self, *states: str) -> dict[int, tuple[str, str]]:
-        """Each paper's id and text, by its number."""
-        with self.ledger.snapshot():
-            rows = self.ledger.db.execute("SELECT number, id, state FROM papers")
-            ids = {number: id_ for number, id_, state in rows if state in states}
-            return {number: (ids[number], _text(record)) for number, record in self.ledger.records(ids).items()}
+    def _collection(self) -> "Collection":
+        from ontodoc.topics.discover import Collection, sample
+
+        numbers = dict(self.ledger.db.execute("SELECT id, number FROM papers WHERE state = 'live'"))
+        return Collection({id_: text for _, id_, text in self._texts(numbers[id_] for id_ in sample(numbers))})
+
+    def _texts(self, numbers: Iterable[int]) -> Iterator[tuple[int, str, str]]:
+        """Each paper's number, id and text."""
+        sql = f"SELECT number, id, record FROM papers JOIN records ON paper = number WHERE number {AMONG}"
+        for batch in batched(numbers, TRANSACTION):
+            for number, id_, record in self.ledger.db.execute(sql, [among(batch)]).fetchall():
+                yield number, id_, _text(decode_record(record))
 
     def _forget(self) -> None:
         self._assigner = (None, None)

@@ -4,18 +4,15 @@ import html
 import re
 
 from ontodoc.normalize.identifiers import find_orcid
-from ontodoc.normalize.text import clean
+from ontodoc.normalize.text import clean, word_set
 from ontodoc.record import Author
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_PARTICLES = _words("af al av ben bin da das de del della den der des di do dos du el la le ten ter van vander von zu")
-_SUFFIXES = _words("Jr Jr. JR JR. jr. Sr Sr. Jnr II III IV 2nd 3rd 4th")
+_PARTICLES = word_set(
+    "af al av ben bin da das de del della den der des di do dos du el la le ten ter van vander von zu"
+)
+_SUFFIXES = word_set("Jr Jr. JR JR. jr. Sr Sr. Jnr II III IV 2nd 3rd 4th")
 # Surnames that are often set in capitals after the given name, where they would pass for initials.
-_SHORT_SURNAMES = _words(
+_SHORT_SURNAMES = word_set(
     "CAI CAO DAI FAN FU GAO GU GUO HAN HE HU JIN KIM LEE LI LIM LIN LIU LU LUO NG SUN TAN WU XU YU"
 )
 _GROUP = re.compile(

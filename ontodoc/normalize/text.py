@@ -27,6 +27,15 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(text))
 
 
+def squeeze(text: str) -> str:
+    """Letters and digits alone, since a line's end may have split a word."""
+    return fold(text).replace(" ", "")
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def storable(path: str) -> str:
     """File names need not be valid Unicode, and JSON and SQLite's text must."""
     return path.encode(errors="backslashreplace").decode()

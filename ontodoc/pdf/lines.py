@@ -58,7 +58,7 @@ def make_line(words: list[Word]) -> Line:
     main = words[0]
     if len(words) == 1:
         return Line(_clean(main.text), words, main.left, main.right, main.baseline, main.size, main.font)
-    text = "".join([word.text if word.glued else " " + word.text for word in words])
+    text = text_of(words)
     lengths: dict[tuple[float, str], int] = {}
     most = 0
     for word in words:
@@ -70,6 +70,10 @@ def make_line(words: list[Word]) -> Line:
     if text.isupper():  # small capitals count at the size of their initials
         size = max(word.size for word in words if abs(word.baseline - main.baseline) < 0.5)
     return Line(_clean(text), words, words[0].left, max(words[-1].right, main.right), main.baseline, size, main.font)
+
+
+def text_of(words: list[Word]) -> str:
+    return "".join([word.text if word.glued else " " + word.text for word in words])
 
 
 def _clean(text: str) -> str:

@@ -14,7 +14,7 @@ from rapidfuzz import fuzz
 
 from ontodoc.normalize.identifiers import find_arxiv, find_doi
 from ontodoc.normalize.names import name_parts
-from ontodoc.normalize.text import fold
+from ontodoc.normalize.text import fold, squeeze
 from ontodoc.record import Author, Record
 from ontodoc.resolve.titles import Likeness, is_recurring, likeness, marks_differ, title_words
 from ontodoc.resolve.venues import same_venue, venue_words
@@ -53,17 +53,17 @@ def keys_of(record: Record) -> set[str]:
     phrases = _phrase_letters(record.title or "")
     keys = _phrase_keys([phrases[0], max(phrases, key=len), "".join(phrases)]) if phrases else set()
     keys |= {f"at {place}" for place in _places_of(record)}
-    return keys | {f"id {_letters(name)}" for name in (record.doi, record.arxiv) if name}
+    return keys | {f"id {squeeze(name)}" for name in (record.doi, record.arxiv) if name}
 
 
 class Entry:
     def __init__(self, text: str) -> None:
         self.text = text
         self._printed = _marked(_ADDRESS.sub("", text))
-        self._phrases = [match for match in _PHRASE.finditer(self._printed) if _letters(match[0])]
-        self._letters = [_letters(match[0]) for match in self._phrases]
+        self._phrases = [match for match in _PHRASE.finditer(self._printed) if squeeze(match[0])]
+        self._letters = [squeeze(match[0]) for match in self._phrases]
         self._years = _years(self._printed)
-        self._arxiv = _letters(find_arxiv(text.replace("abs/", "arxiv:")) or "")
+        self._arxiv = squeeze(find_arxiv(text.replace("abs/", "arxiv:")) or "")
 
     def lookup_keys(self) -> set[str]:
         phrases = [letters for letters in self._letters if len(letters) > 2 and not letters.isdigit()]
@@ -88,20 +88,20 @@ class Entry:
         return support and 2 * title.likeness + support
 
     def _fit_by_identifier(self, record: Record) -> int | None:
-        doi = _letters(record.doi or "")
+        doi = squeeze(record.doi or "")
         if doi in self._dois:
             return _BY_DOI
         if doi and self._dois and not any(doi.startswith(own) or own.startswith(doi) for own in self._dois):
             return 0
         if self._arxiv and record.arxiv:
-            return _BY_ARXIV + _is_preprint(record) if self._arxiv == _letters(record.arxiv) else 0
+            return _BY_ARXIV + _is_preprint(record) if self._arxiv == squeeze(record.arxiv) else 0
         return None
 
     @cached_property
     def _dois(self) -> set[str]:
         """A line's end may have put a space into the DOI."""
         readings = (self.text, _BROKEN_DOI.sub(lambda match: match[0].replace(" ", ""), self.text))
-        return {_letters(doi) for doi in map(find_doi, readings) if doi and "/arxiv." not in doi}
+        return {squeeze(doi) for doi in map(find_doi, readings) if doi and "/arxiv." not in doi}
 
     @cached_property
     def _byline(self) -> list[str]:
@@ -145,7 +145,7 @@ class Entry:
     def _running_on(self, wanted: str, start: int, end: int) -> Iterator[_Title]:
         """Some styles part the title from the journal by italics alone, so a capital follows a lower-case word."""
         for match in re.finditer(r"\b[a-z]+ (?=[A-Z])", self._printed[start:end]):
-            if _letters(self._printed[start : start + match.end()]) == wanted:
+            if squeeze(self._printed[start : start + match.end()]) == wanted:
                 yield _Title(Likeness.SUBTITLED, start, start + match.end())
 
     def _support(self, record: Record, title: _Title) -> int:
@@ -181,15 +181,11 @@ def _marked(text: str) -> str:
 
 def _likeness(cited: str, title: str) -> Likeness:
     """A word lost from the middle of a long title weighs as a lost subtitle does. One at its end makes a sequel."""
-    letters, wanted = _letters(cited), _letters(title)
+    letters, wanted = squeeze(cited), squeeze(title)
     found = Likeness.EQUAL if letters == wanted else likeness(cited, title)
     has_same_ends = (letters[:6], letters[-6:]) == (wanted[:6], wanted[-6:])
     is_slip = found == Likeness.EXTENDED and has_same_ends and fuzz.ratio(letters, wanted) >= 90
     return Likeness.SUBTITLED if is_slip else found
-
-
-def _letters(text: str) -> str:
-    return fold(text).replace(" ", "")
 
 
 def _numbers(text: str | None) -> list[int]:
@@ -201,7 +197,7 @@ def _years(text: str) -> set[int]:
 
 
 def _phrase_letters(title: str) -> list[str]:
-    return list(filter(None, map(_letters, _PHRASE.findall(_marked(title)))))
+    return list(filter(None, map(squeeze, _PHRASE.findall(_marked(title)))))
 
 
 def _phrase_keys(phrases: list[str]) -> set[str]:

@@ -3,21 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ontodoc.batches import TRANSACTION, batched
 from ontodoc.ledger import AMONG, Change, Ledger, among, digest
 from ontodoc.record import Record
 from ontodoc.resolve.citation_entries import Entry, keys_of
 
 _CROWD = 100  # a key that more papers share tells nothing, as with the title "Editorial"
-_PAGE = 2000
 _PDF_CLAIMS = "claims JOIN reference_entries ON pdf = substr(key, 5) WHERE key GLOB 'pdf:*'"
 
 
 def store(ledger: Ledger, lists: dict[str, list[str]]) -> None:
     """Keep the entries read from PDFs, given by their hashes, in place of any read before. Then link them."""
     if lists and not ledger.value("SELECT 1 FROM reference_lists"):
-        numbers = ledger.numbers()
-        for start in range(0, len(numbers), _PAGE):
-            _index(ledger, ledger.records(numbers[start : start + _PAGE]))
+        for numbers in batched(ledger.numbers(), TRANSACTION):
+            _index(ledger, ledger.records(numbers))
     added = []
     for pdf, texts in lists.items():
         ledger.db.execute("INSERT OR IGNORE INTO reference_lists VALUES (?)", [pdf])

@@ -7,10 +7,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
+from ontodoc.normalize.text import word_set
 from ontodoc.record import Author, Record
 from ontodoc.resolve.institutions import institution
 from ontodoc.resolve.personal_names import Name, parse
-from ontodoc.resolve.titles import title_words, word_set
+from ontodoc.resolve.titles import title_words
 from ontodoc.resolve.venues import venue_words
 
 

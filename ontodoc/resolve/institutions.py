@@ -5,8 +5,7 @@ from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
-from ontodoc.normalize.text import fold
-from ontodoc.resolve.titles import word_set
+from ontodoc.normalize.text import fold, word_set
 
 _SHORT_FORMS = {
     short: full

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ontodoc.normalize.names import name_suffix
-from ontodoc.normalize.text import fold
+from ontodoc.normalize.text import fold, word_set
 from ontodoc.record import Author
-from ontodoc.resolve.titles import word_set
 
 COMMON = 3  # from this commonness on, a name alone says little
 _SYLLABLE = r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:iao|[iu]?[aeo](?:ng|n)?|u?[ae]i|ao|ou|i(?:ng|n|u)?|u(?:n|i)?)"

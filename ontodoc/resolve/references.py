@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from ontodoc.errors import InputError
-from ontodoc.normalize.text import fold
+from ontodoc.normalize.text import squeeze
 from ontodoc.pdf import open_pdf
 from ontodoc.pdf.lines import Line, build_lines, make_line
 from ontodoc.pdf.prose import join_lines
@@ -134,7 +134,7 @@ def _rows(pages: list[list[Line]]) -> Iterator[_Row]:
 
 def _is_heading(line: Line) -> bool:
     is_short = len(line.text) < 60 and not line.text[0].islower() and not line.text.endswith((",", "s."))
-    return is_short and bool(_HEADING.fullmatch(fold(line.text).replace(" ", "")))
+    return is_short and bool(_HEADING.fullmatch(squeeze(line.text)))
 
 
 def _list_at(rows: list[_Row], start: int) -> tuple[list[list[str]], int]:

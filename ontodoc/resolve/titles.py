@@ -9,12 +9,7 @@ from itertools import filterfalse, pairwise
 
 from rapidfuzz.distance import OSA
 
-from ontodoc.normalize.text import fold
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from ontodoc.normalize.text import fold, word_set
 
 SMALL_WORDS = word_set("a an and as at by for from in into is its of on or s the to towards using via with")
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from ontodoc.normalize.text import fold
-from ontodoc.resolve.titles import SMALL_WORDS, word_set
+from ontodoc.normalize.text import fold, word_set
+from ontodoc.resolve.titles import SMALL_WORDS
 
 _JOURNAL = word_set("bull bulletin j journal lett letters mag magazine rec record trans transactions")
 _MEETING = word_set("conf conference congress meeting proc proceedings symp symposium workshop workshops")

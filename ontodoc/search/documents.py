@@ -8,6 +8,7 @@ from msgspec import json
 from ontodoc.normalize.text import fold
 from ontodoc.record import Paper, Record, Value
 from ontodoc.resolve.personal_names import parse
+from ontodoc.subjects.schemes import codes_with_ancestors
 
 VERSION = 1  # raise it when documents or terms change, and libraries index themselves again
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")  # Thai, Japanese and Chinese: a term per sign
@@ -48,14 +49,7 @@ def terms(text: str, field: str) -> list[str]:
 
 
 def area_terms(record: Record) -> set[str]:
-    """A paper is in its areas and in all those above them."""
-    found = {subject.iri for subject in record.subjects if subject.iri}
-    for subject in record.subjects:
-        code = subject.code if not subject.iri else None
-        while code:
-            found.add(code)
-            code = code.rpartition(".")[0]
-    return found
+    return codes_with_ancestors(record.subjects) | {subject.iri for subject in record.subjects if subject.iri}
 
 
 def byline_terms(name: str) -> list[str]:

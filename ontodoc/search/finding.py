@@ -6,15 +6,15 @@ from collections.abc import Collection
 from tantivy import Query, Searcher
 
 from ontodoc.errors import InputError
+from ontodoc.graph.vocabulary import AREA
 from ontodoc.ledger import Ledger
 from ontodoc.normalize.names import parse_name
-from ontodoc.normalize.text import fold
 from ontodoc.resolve.personal_names import parse
 from ontodoc.resolve.roster import agent_by_iri
 from ontodoc.search import queries
 from ontodoc.search.documents import byline_terms, terms
 from ontodoc.search.results import Facet, Hit
-from ontodoc.subjects.schemes import AREA_IRI, area_subject, areas
+from ontodoc.subjects.schemes import areas, codes_named
 
 FACETS = {"year": "year", "area": "area", "subject": "area", "author": "author"}  # and the fields that they count
 AUTHORS = 24
@@ -32,12 +32,10 @@ def year_filter(year: int | str) -> Query:
 
 def area_filter(area: str) -> list[str]:
     """The terms for an ACM code or label, or for the IRI of any subject."""
-    if subject := area_subject(area.removeprefix(AREA_IRI)):
-        return [str(subject.code)]
+    if codes := codes_named(area.removeprefix(AREA)):
+        return codes
     if "://" in area:
         return [area]
-    if codes := [code for code, node in areas().items() if fold(node.label) == fold(area)]:
-        return codes
     raise InputError(f"'{area}' is not an ACM area such as H.3.3 or 'Database Management'")
 
 

@@ -1,9 +1,7 @@
 """Records as JSON lines: what `extract` prints, and what people's scripts write."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +9,7 @@ import msgspec
 
 from ontodoc.errors import InputError
 from ontodoc.graph.vocabulary import TERMS
+from ontodoc.json_lines import lines_of, object_on
 from ontodoc.ledger.hashes import digest
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.names import parse_name, split_names
@@ -18,8 +17,6 @@ from ontodoc.normalize.text import clean, storable
 from ontodoc.record import Author, Claim, Record, Subject
 from ontodoc.subjects.schemes import area_subject
 
-SUFFIXES = (".jsonl", ".ndjson")
-MAX_LINE = 10_000_000
 _SHAPE = frozenset(Record.__struct_fields__)
 
 
@@ -36,9 +33,9 @@ def read_claims(path: Path) -> Iterator[Claim]:
     origin = storable(str(path.resolve()))
     name = clean(path.name)
     seen: Counter[int] = Counter()
-    for number, line in numbered_lines(path):
+    for number, line in lines_of(path):
         try:
-            record = record_from(parsed(line))
+            record = record_from(object_on(line))
         except InputError as error:
             record = Record(error=f"line {number}: {error}")
         identity = digest(identity_of(record))
@@ -53,11 +50,9 @@ def identity_of(record: Record) -> bytes:
     return msgspec.json.encode((record.title, names, record.doi, record.url, place))
 
 
-def record_from(values: Any) -> Record:
+def record_from(values: Mapping[str, Any]) -> Record:
     """A Record from a line's object, which must have a title."""
-    if not isinstance(values, dict):
-        raise InputError("not a JSON object")
-    record = convert({key.strip().lower(): value for key, value in values.items()})
+    record = convert(values)
     if record.error:
         raise InputError(f"{record.file or 'the record'} was not read: {record.error}")
     if not (record.title or "").strip():
@@ -120,23 +115,3 @@ def _subject(item: Any) -> Subject:
 
 def _without_nulls(item: Any) -> Any:
     return {key: value for key, value in item.items() if value is not None} if isinstance(item, dict) else item
-
-
-def parsed(line: str) -> Any:
-    try:
-        return msgspec.json.decode(line)
-    except UnicodeError:
-        raise InputError("not UTF-8, which JSON must be") from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"not one JSON object on a line ({error})") from None
-
-
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    with path.open("rb") as stream:
-        encoding = json.detect_encoding(stream.read(4))
-    with path.open(buffering=1 << 20, encoding=encoding, errors="surrogateescape") as text:
-        for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
-            if len(line) == MAX_LINE:
-                raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
-            if line := line.strip("\ufeff\x1a \t\r\n"):
-                yield number, line

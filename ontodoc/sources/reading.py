@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +12,15 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from ontodoc import workers
+from ontodoc.batches import by_weight
 from ontodoc.errors import InputError, OntoDocError
 from ontodoc.normalize.text import clean
 from ontodoc.record import Claim, Record, Subject
 from ontodoc.sources.targets import absolute, failure, is_location, is_unread
 
 MAX_PDF_BYTES = 500_000_000
+MAX_RECORD = 20_000_000  # characters
+MAX_AUTHORS = 50_000  # the longest byline in print has about 15,000
 CHUNK = 500  # records that go to a worker together; fewer are not worth the trip
 
 
@@ -50,26 +55,35 @@ def read_in_order(
     def work(chunk: list[Claim]) -> list[Reading]:
         if is_unread(chunk[0]):
             return [read(chunk[0])]
-        if len(chunk) < CHUNK:
-            return finish(chunk, settings)
-        return msgpack.decode(workers.run(_finish_packed, msgpack.encode(chunk), settings), type=list[Reading])
+        if sum(map(weight, chunk)) >= CHUNK:
+            with suppress(UnicodeEncodeError):  # MessagePack holds no lone surrogate, as a file's name may have
+                return msgpack.decode(workers.run(_finish_packed, msgpack.encode(chunk), settings), type=list[Reading])
+        return finish(chunk, settings)
 
     for readings in workers.in_order(work, _chunks(claims), jobs):
         yield from readings
 
 
+def weight(claim: Claim) -> int:
+    """The work that a claim makes, in ordinary papers, so that batches of huge records stay small."""
+    record = claim.record
+    return 1 + (len(record.authors) + len(record.keywords)) // 20 + len(f"{record.title}{record.abstract}") // 20_000
+
+
+def _within_limits(claim: Claim) -> Claim:
+    if len(claim.record.authors) > MAX_AUTHORS:
+        excess = f"has more than the limit of {MAX_AUTHORS:,} authors"
+    elif len(repr(claim.record)) > MAX_RECORD:
+        excess = f"is longer than the limit of {MAX_RECORD:,} characters"
+    else:
+        return claim
+    return replace(claim, record=Record(error=f"the record '{clean((claim.record.title or '')[:60])}' {excess}"))
+
+
 def _chunks(claims: Iterable[Claim]) -> Iterator[list[Claim]]:
-    chunk: list[Claim] = []
-    for claim in claims:
-        if chunk and (is_unread(claim) or len(chunk) == CHUNK):
-            yield chunk
-            chunk = []
-        if is_unread(claim):
-            yield [claim]
-        else:
-            chunk.append(claim)
-    if chunk:
-        yield chunk
+    """A PDF goes alone."""
+    for are_pdfs, run in groupby(map(_within_limits, claims), is_unread):
+        yield from by_weight(run, weight, 1 if are_pdfs else CHUNK)
 
 
 def read_apart(claim: Claim, settings: Settings, location: str | None = None) -> Reading:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ontodoc.errors import InputError, OntoDocError
+from ontodoc.json_lines import is_json_lines
 from ontodoc.normalize.text import clean, storable
 from ontodoc.record import Claim, Record
 
@@ -44,7 +45,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         saved = {f"{Path(name).stem}_files" for name in names} if folders else set()
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in SUFFIXES or _is_tagged_text(path))
+        yield from (path for path in paths if path.suffix.lower() in SUFFIXES or _is_other_source(path))
     yield from (Path(error.filename) for error in unreadable)
 
 
@@ -64,8 +65,9 @@ def is_rdf(path: Path) -> bool:
     return b"zotero.org/namespaces/export#" not in opening and bool(re.search(_RDF_SIGNS[suffix], opening))
 
 
-def _is_tagged_text(path: Path) -> bool:
-    return path.suffix.lower() == ".txt" and bool(_TAGGED.search(_opening(path)))
+def _is_other_source(path: Path) -> bool:
+    """Packed JSON lines, or a bibliography saved as plain text."""
+    return is_json_lines(path) or (path.suffix.lower() == ".txt" and bool(_TAGGED.search(_opening(path))))
 
 
 def _opening(path: Path) -> bytes:
@@ -126,9 +128,9 @@ def _read(target: Path | str, rules: Path | None, links: bool) -> Iterable[Claim
         raise InputError("no PDFs, pages or bibliographies in this folder" if target.is_dir() else "not a regular file")
     if is_pdf(target):
         return [unread_pdf(target)]
-    from ontodoc.sources import jsonl
+    if is_json_lines(target):
+        from ontodoc.sources import jsonl
 
-    if target.suffix.lower() in jsonl.SUFFIXES:
         return jsonl.read_claims(target)
     if is_rdf(target):
         from ontodoc.sources import rdf

@@ -1,7 +1,7 @@
 """The classifiers that serve a library: one per scheme, with the shipped one for CCS 1998 unless it has its own."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import chain
@@ -9,6 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from ontodoc.batches import batched
 from ontodoc.record import Record, Subject
 from ontodoc.subjects.classifier import Classifier, shipped
 from ontodoc.subjects.schemes import CCS1998, scheme_named
@@ -20,10 +21,6 @@ BATCH = 256  # papers whose scores still fit in the processor's cache
 
 def model_path(models: Path, scheme: str) -> Path:
     return models / "subjects" / f"{hashlib.sha256(scheme.encode()).hexdigest()[:16]}.model"
-
-
-def batches(records: Sequence[Record]) -> Iterator[Sequence[Record]]:
-    return (records[start : start + BATCH] for start in range(0, len(records), BATCH))
 
 
 @lru_cache(16)
@@ -52,7 +49,7 @@ class Panel(NamedTuple):
 
     def suggest(self, records: Sequence[Record], method: Method = "both") -> list[list[Subject]]:
         found: list[list[Subject]] = []
-        for batch in batches(records):
+        for batch in batched(records, BATCH):
             answers = [classifier.suggest(batch, asked) for classifier, asked in self._asked(method)]
             found += (list(chain(*subjects)) for subjects in zip(*answers, strict=True))
         return found
@@ -60,14 +57,14 @@ class Panel(NamedTuple):
     def rank(self, records: Sequence[Record], top: int, method: Method = "both") -> list[list[Subject]]:
         """The best leaves of all the schemes."""
         found: list[list[Subject]] = []
-        for batch in batches(records):
+        for batch in batched(records, BATCH):
             answers = [classifier.rank(batch, top, asked) for classifier, asked in self._asked(method)]
             found += (nlargest(top, chain(*leaves), key=attrgetter("score")) for leaves in zip(*answers, strict=True))
         return found
 
     def explain(self, record: Record, subject: Subject, method: Method = "both") -> list[str]:
         for classifier, asked in self._asked(method):
-            if (node := classifier.tree.numbers.get(subject.iri or subject.code or "")) is not None:
+            if (node := classifier.tree.numbers.get(subject.key)) is not None:
                 return classifier.explain(record, node, asked)
         return []
 

@@ -2,18 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ontodoc.errors import NotFoundError
-from ontodoc.normalize.text import fold
+from ontodoc.normalize.text import fold, squeeze
 from ontodoc.record import Subject
 
 DATA = Path(__file__).with_name("data")
 CCS1998, CCS2012 = "ccs1998", "ccs2012"
-AREA_IRI = "https://w3id.org/ontodoc/area/"
 CCS2012_IRI = "https://dl.acm.org/topic/ccs2012/"
 
 # "H.3.3", and the forms that authors type: "H3.3", "H.3.3.", "H. 3. 3", "h.5.M".
@@ -73,6 +72,24 @@ def area_subject(code: str) -> Subject | None:
     return Subject(code, areas()[code].label) if code in areas() else None
 
 
+def codes_named(text: str) -> list[str]:
+    """The area with this code, or else all those with this label."""
+    if (subject := area_subject(text)) and subject.code:
+        return [subject.code]
+    return [area.code for area in areas().values() if fold(area.label) == fold(text)]
+
+
+def codes_with_ancestors(subjects: Iterable[Subject]) -> set[str]:
+    """A paper is in its ACM areas and in all those above them."""
+    codes = set()
+    for subject in subjects:
+        code = None if subject.iri else subject.code
+        while code:
+            codes.add(code)
+            code = parent_code(code)
+    return codes
+
+
 def ccs1998_subjects(text: str) -> list[Subject]:
     """The areas named in "H.3.3 [Information Storage and Retrieval]: ...". An unknown third level is dropped."""
     found = (
@@ -94,15 +111,11 @@ def acm_subjects(text: str) -> list[Subject]:
     return ccs1998_subjects(text) or ccs2012_subjects(text)
 
 
-def _letters(label: str) -> str:
-    return fold(label).replace(" ", "")  # a line break may have split a word
-
-
 @cache
 def _concepts_by_label() -> dict[str, list[str]]:
     """Shallowest first. A label also goes by its top concept's and its own, run together: a PDF may lose the arrow."""
     labels = ccs2012_labels()
-    letters = {concept: _letters(label) for concept, label in labels.items()}
+    letters = {concept: squeeze(label) for concept, label in labels.items()}
     concepts = defaultdict(list)
     for concept in sorted(labels, key=len):
         concepts[letters[concept]].append(concept)
@@ -125,6 +138,6 @@ def _printed_concepts(text: str) -> list[str]:
 
 def _concept_named(label: str, ancestor: str) -> str | None:
     """Of the concepts with this label, one under `ancestor` if there is any."""
-    candidates = _concepts_by_label().get(_letters(label), [])
+    candidates = _concepts_by_label().get(squeeze(label), [])
     below = [concept for concept in candidates if concept.startswith(ancestor)]
     return next(iter(below + candidates), None)

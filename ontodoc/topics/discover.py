@@ -1,8 +1,9 @@
 """Run a topic method on a collection."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from heapq import nlargest
+from zlib import crc32
 
 import numpy as np
 from sklearn.decomposition import NMF, LatentDirichletAllocation
@@ -18,6 +19,7 @@ from ontodoc.topics.encoders import SentenceEncoder
 from ontodoc.topics.options import SPLADE_METHODS
 from ontodoc.topics.run import Run, Settings, Topic
 
+MAX_FITTED = 25_000  # texts; a fit takes memory in proportion, and more would hardly change the topics
 NAMING_TEXTS = 100  # a topic's name is spelt as its most typical texts spell it
 SENTENCE_WEIGHT = 2  # of a text's sentence vector, beside its latent vector
 SMALL = 600  # texts; past this, static word vectors give way to what the collection itself shows
@@ -26,11 +28,17 @@ VOTES = {"clusters": 0.5, "embedding": 1.5}  # a transformer finds better neighb
 Fit = tuple[Matrix, list[list[str]]]  # each usable document's weight in each topic, and each topic's words
 
 
+def sample(ids: Iterable[str]) -> list[str]:
+    """The texts to fit on, sorted: the order of the input cannot change a result."""
+    return sorted(nlargest(MAX_FITTED, ids, key=lambda name: (crc32(ascii(name).encode()), name)))
+
+
 class Collection:
-    """Texts by their id, read once for any number of runs."""
+    """Texts by their id, read once for any number of runs. Those left out of the sample are assigned afterwards."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
-        self.ids = sorted(texts)  # so that the order of the input cannot change a result
+        self.ids = sample(texts)
+        self._others = {name: texts[name] for name in sorted(texts.keys() - self.ids)}
         self.corpus = Corpus([texts[name] for name in self.ids])
 
     def choose_k(self, seed: int) -> int:
@@ -44,7 +52,11 @@ class Collection:
         fit = cluster if settings.method in VOTES else factor
         topics, weights = self._describe(*fit(corpus, k, settings))
         cut = settings.cut if settings.method == "global-cut" else None
-        return Run(settings.method, settings.seed, topics, weights, settings.model, cut)
+        run = Run(settings.method, settings.seed, topics, weights, settings.model, cut)
+        if not self._others:
+            return run
+        assign = self.assigner(run).assign
+        return run.with_weights(weights | {id_: found for id_, text in self._others.items() if (found := assign(text))})
 
     def _describe(self, weights: Matrix, words: list[list[str]]) -> tuple[list[Topic], dict[str, dict[int, float]]]:
         """Name the topics, put the largest first, and keep each document's main ones."""

@@ -1,20 +1,14 @@
 """A collection from a file of JSON lines, each with an `id` and a `text`."""
 
-import bz2
-import gzip
-import lzma
-import zlib
-from collections.abc import Callable
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import msgspec
+from typing import NamedTuple, TextIO
 
 from harvest.text import decode
 from ontodoc.errors import InputError
+from ontodoc.json_lines import numbered, object_on, unpacked
 
 MAX_BYTES = 1_000_000_000
-_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
 
 
 class Texts(NamedTuple):
@@ -25,9 +19,7 @@ class Texts(NamedTuple):
 def read_texts(path: Path) -> Texts:
     """A line with no `text` gives its `title` and `abstract`; one with no `id`, its `file` or its line number."""
     texts = Texts({}, [])
-    for number, line in enumerate(_content(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if not (line := line.strip("\ufeff\x1a \t")):
-            continue
+    for number, line in numbered(_content(path)):
         try:
             name, text = _document(line, number)
             if texts.by_id.setdefault(name, text) != text:
@@ -40,22 +32,16 @@ def read_texts(path: Path) -> Texts:
     return texts
 
 
-def _content(path: Path) -> str:
-    try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"cannot read {path}: {error}") from error
+def _content(path: Path) -> TextIO:
+    with unpacked(path) as stream:
+        data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} holds more than the limit of {MAX_BYTES:,} bytes")
-    return decode(data)
+    return TextIOWrapper(BytesIO(decode(data).encode()), "utf-8")
 
 
 def _document(line: str, number: int) -> tuple[str, str]:
-    try:
-        fields = {key.strip().lower(): value for key, value in msgspec.json.decode(line, type=dict).items()}
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"not one JSON object on a line ({error})") from None
+    fields = object_on(line)
     parts = [fields.get(key) for key in (["text"] if "text" in fields else ["title", "abstract"])]
     if not any(isinstance(part, str) for part in parts):
         raise InputError("no text, title or abstract")

@@ -1,8 +1,10 @@
 """What a topic run is asked for, and what it finds."""
 
+from collections import Counter
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ontodoc.errors import InputError
 from ontodoc.topics.options import CUT, EXTRA_METHODS, MAX_TOPICS, METHODS, SENTENCE_MODEL, SPLADE_MODEL, Method
@@ -62,6 +64,12 @@ class Run(Struct):
     cut: float | None = None
     iri: str | None = None  # of a run that a library keeps, like `time`
     time: str | None = None
+
+    def with_weights(self, weights: dict[str, dict[int, float]]) -> "Run":
+        """The same topics, sized by these documents."""
+        sizes = Counter(topic for found in weights.values() for topic in found)
+        topics = [replace(topic, size=sizes[position]) for position, topic in enumerate(self.topics)]
+        return replace(self, topics=topics, weights=weights)
 
     @property
     def main_topics(self) -> dict[str, int]:

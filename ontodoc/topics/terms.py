@@ -91,10 +91,3 @@ def whole_words(piece_weights: csr_array, words: Terms, encoder: SpladeEncoder) 
         part = slice(*present.indptr[row : row + 2])
         present.data[part] = spelling[present.indices[part]] @ piece_weights[row].toarray()
     return Terms(present, words.names)
-
-
-def share_outside(terms: Terms, corpus: Corpus, top: int = 50) -> float:
-    """The mean share of a document's heaviest terms that are no word of the collection."""
-    outside = np.array([name not in corpus.column for name in terms.names])
-    rows = (terms.weights[row] for row in range(terms.weights.shape[0]))
-    return float(np.mean([outside[row.coords[0][np.argsort(-row.data)[:top]]].mean() for row in rows if row.nnz]))

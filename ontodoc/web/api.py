@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from ontodoc.errors import InputError
 from ontodoc.export import FORMATS
 from ontodoc.library.citations import LinkReport
-from ontodoc.library.reviewing import Upload
+from ontodoc.library.uploading import Upload
 from ontodoc.record import Agent, Claim, Paper
 from ontodoc.resolve.decisions import Decision
 from ontodoc.resolve.duplicates import Duplicate, Kind

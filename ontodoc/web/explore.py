@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from ontodoc.errors import InputError, NotFoundError
-from ontodoc.subjects.schemes import AREA_IRI, area_subject, areas
+from ontodoc.graph.vocabulary import AREA
+from ontodoc.subjects.schemes import area_subject, areas
 from ontodoc.topics.run import Topic
 from ontodoc.web import jobs
 from ontodoc.web.resources import describe, listing, wanted_rdf
@@ -44,7 +45,7 @@ def area(visit: Reader, code: str, page: Page = 1) -> Response:
     if not (subject := area_subject(code)) or not subject.code:
         raise NotFoundError("ACM's classification has no such area")
     if format_ := wanted_rdf(visit):
-        return describe(visit, AREA_IRI + subject.code, format_)
+        return describe(visit, AREA + subject.code, format_)
     return listing(visit, "area", Selection(area=subject.code), page, area=areas()[subject.code])
 
 

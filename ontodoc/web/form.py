@@ -97,14 +97,10 @@ def language_names() -> dict[str, str]:
     return dict(sorted(names.items(), key=lambda item: item[1]))
 
 
-def subject_key(subject: Subject) -> str:
-    return subject.iri or subject.code or subject.label or ""
-
-
 def entries_of(record: Record) -> Entries:
     entries: Entries = {field: getattr(record, field) for field in TEXTS}
     entries["keywords"] = "; ".join(record.keywords)
-    entries["subjects"] = sorted(set(map(subject_key, record.subjects)))
+    entries["subjects"] = sorted({subject.key for subject in record.subjects})
     entries["authors"] = list(map(_author_row, record.authors))
     for term, values in record.terms.items():
         entries[f"terms.{term}"] = [TermRow(v.text or "", v.language or "", v.iri or "") for v in values]
@@ -134,7 +130,7 @@ def _meant(field: str, typed: Any, record: Record) -> Any:
     if field == "authors":
         return [_author(row, record) for row in typed]
     if field == "subjects":
-        known = {subject_key(subject): subject for subject in record.subjects}
+        known = {subject.key: subject for subject in record.subjects}
         return [known.get(key, key) for key in typed]
     if field == "keywords":
         return typed.split(";")

@@ -10,7 +10,7 @@ import ontodoc
 from ontodoc.record import Paper
 
 if TYPE_CHECKING:
-    from ontodoc.library.reviewing import Upload
+    from ontodoc.library.uploading import Upload
 
 TEI, BIBTEX = "application/xml", "application/x-bibtex"
 

@@ -14,10 +14,9 @@ from starlette.concurrency import run_in_threadpool
 
 from ontodoc.export.dublin_core import OAI_DC, QDC, QDC_SCHEMA, RECORDS
 from ontodoc.ledger.database import now
-from ontodoc.library.browsing import areas_of
 from ontodoc.normalize.text import clean
 from ontodoc.record import Paper
-from ontodoc.subjects.schemes import areas
+from ontodoc.subjects.schemes import areas, codes_with_ancestors
 from ontodoc.web.visit import Reader, Visit
 
 router = APIRouter()
@@ -194,7 +193,7 @@ def _record(paper: Paper, prefix: str) -> str:
 
 
 def _header(paper: Paper) -> str:
-    codes = areas_of(paper)
+    codes = sorted(codes_with_ancestors(paper.record.subjects))
     lowest = (code for code in codes if not any(other.startswith(f"{code}.") for other in codes))
     sets = "".join(_fields(setSpec=_set_spec(code)) for code in lowest)
     status = "" if paper.state == "live" else ' status="deleted"'

@@ -14,7 +14,7 @@ from jinja2.runtime import Context
 
 from ontodoc.export import FORMATS
 from ontodoc.graph.results import IRI
-from ontodoc.graph.vocabulary import AREA, PREFIXES, RECORD_FIELDS, TERMS
+from ontodoc.graph.vocabulary import AREA, RECORD_FIELDS, TERMS, prefixed
 from ontodoc.ledger.derive import fields_of
 from ontodoc.normalize.identifiers import doi_url
 from ontodoc.normalize.languages import languages
@@ -58,10 +58,6 @@ def _label(name: str) -> str:
     if name.startswith("terms.") and (term := TERMS.get(name.removeprefix("terms."))):
         return f"Further {term.label.lower()}" if term.name in RECORD_FIELDS else term.label
     return _FIELD_LABELS.get(name, name.capitalize())
-
-
-def _prefixed(iri: str) -> str:
-    return next((f"{name}:{iri.removeprefix(space)}" for name, space in PREFIXES.items() if iri.startswith(space)), iri)
 
 
 @pass_context
@@ -124,5 +120,5 @@ _templates = Environment(
 _templates.globals.update(here=_here, static=_static, charts=charts, areas=areas, subareas=_subareas)
 _templates.globals.update(languages=languages, stated=fields_of, gist=_gist, TERMS=TERMS, METHODS=METHODS)
 _templates.globals.update(EXPORTS=FORMATS, PAGE_SIZE=PAGE_SIZE, VERSION=VERSION)
-_templates.filters.update(href=_href, number=_count, label=_label, prefixed=_prefixed, doi_url=doi_url, query=urlencode)
+_templates.filters.update(href=_href, number=_count, label=_label, prefixed=prefixed, doi_url=doi_url, query=urlencode)
 _templates.tests.update(iri=lambda value: isinstance(value, IRI), web_address=_is_web_address)

@@ -9,12 +9,13 @@ from starlette.datastructures import UploadFile
 
 from ontodoc import workers
 from ontodoc.errors import ConflictError, InputError
-from ontodoc.library.reviewing import Upload, certainty, doubts
+from ontodoc.library.reviewing import certainty, doubts
+from ontodoc.library.uploading import Upload
 from ontodoc.record import Box, Paper
 from ontodoc.web import form, jobs
 from ontodoc.web.form import Entries, Submission
 from ontodoc.web.selection import PAGE_SIZE, Page
-from ontodoc.web.site import BATCH_SECONDS
+from ontodoc.web.site import JOB_SECONDS
 from ontodoc.web.visit import Member, Posted, Visit
 
 router = APIRouter()
@@ -32,7 +33,7 @@ async def receive(visit: Visit) -> list[Upload]:
 
 
 def _add(folder: Path, name: str, file: BinaryIO) -> list[Upload]:
-    return workers.run(jobs.upload, folder, name, file.read(), seconds=BATCH_SECONDS)
+    return workers.run(jobs.upload, folder, name, file.read(), seconds=JOB_SECONDS)
 
 
 @router.get("/upload")
@@ -161,8 +162,8 @@ def _form_page(visit: Visit, paper: Paper, sent: Submission | None = None, error
         is_conflict=is_conflict,
         theirs=theirs,
         clashes={field: current.get(field) for field in theirs if field in edits},
-        labels={form.subject_key(subject): subject.label for subject in suggested + record.subjects},
-        suggested={form.subject_key(subject): subject.score for subject in suggested},
+        labels={subject.key: subject.label for subject in suggested + record.subjects},
+        suggested={subject.key: subject.score for subject in suggested},
         unsure={_input(field): chance for field, chance in doubts(record).items()},
         regions=_regions(visit, paper),
         following=_following(visit, paper),

@@ -13,7 +13,7 @@ from ontodoc.errors import InputError, OntoDocError
 from ontodoc.web import jobs
 from ontodoc.web.app import create_app
 from ontodoc.web.guard import Guard
-from ontodoc.web.site import BATCH_SECONDS, Site
+from ontodoc.web.site import JOB_SECONDS, Site
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -59,6 +59,6 @@ def serve(site: Site, listener: socket.socket, announce: Callable[[str], None]) 
 def _update_graph(site: Site) -> None:
     """So that the first query need not wait for it."""
     try:
-        workers.run(jobs.update_graph, site.folder, seconds=BATCH_SECONDS)
+        workers.run(jobs.update_graph, site.folder, seconds=JOB_SECONDS)
     except OntoDocError as error:
         logging.getLogger(__name__).warning("The graph will be brought up to date by the first query: %s", error)

@@ -25,7 +25,7 @@ MAX_BODY = 5_000_000  # bytes, of any request but an upload
 MOST_WAITING: dict[Lane, int] = {"describe": 25}  # these wait in the threads that pages need, of which there are 40
 ENVELOPE = 10_000  # bytes of a multipart body that are not the file
 SPARE_LIBRARIES = 8
-BATCH_SECONDS = 3600
+JOB_SECONDS = 3600
 
 
 def is_loopback(host: str) -> bool:
@@ -90,7 +90,7 @@ class Site:
 
     async def delegate(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """Work on the whole library goes to a worker process."""
-        return await self.run("batch", partial(workers.run, function, *arguments, seconds=BATCH_SECONDS))
+        return await self.run("batch", partial(workers.run, function, *arguments, seconds=JOB_SECONDS))
 
     def answers_to(self, host: str) -> bool:
         """A web page can reach a local server under a name of its own, but not under a bare address."""

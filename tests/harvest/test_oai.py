@@ -115,7 +115,7 @@ def test_a_saved_response_cannot_read_local_files(read, tmp_path):
     (secret := tmp_path / "secret").write_text("hush")
     doctype = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{secret.as_uri()}">]><OAI-PMH'
     (record,) = read("a.xml", oai_list([oai_record(1, "<dc:title>A &e;</dc:title>")]).replace("<OAI-PMH", doctype))
-    assert "hush" not in record.title
+    assert record.title is None and "hush" not in record.error
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import zipfile
@@ -153,3 +154,10 @@ def test_an_authorless_paper_from_rdf_joins_its_twin(library, tmp_path):
     facts = "a d:BibliographicResource ; d:title 'Sorting Pebbles' ; d:identifier '10.5555/1'"
     (tmp_path / "a.ttl").write_text(f"@prefix d: <http://purl.org/dc/terms/> . <https://example.org/1> {facts} .")
     assert library.add(tmp_path / "a.ttl").counts == {"joined": 1}
+
+
+def test_a_lone_surrogate_in_a_large_file_costs_nothing(library, tmp_path):
+    items = [{"title": f"Paper\ud800 {n}", "DOI": f"10.5555/{n}"} for n in range(600)]
+    (tmp_path / "items.json").write_text(json.dumps(items))
+    assert library.add(tmp_path / "items.json").counts == {"added": 600}
+    assert library.show("10.5555/7").record.title == "Paper 7"

@@ -1,12 +1,14 @@
+import re
 import subprocess
 
 import pytest
 
-from benchmarks import kills, mutations
+from benchmarks import kills, limits, limits_cases, mutations
 from benchmarks.running import command
 from ontodoc import Library
 
 pytestmark = pytest.mark.heavy
+QUICK_LIMITS = [case for case in limits_cases.cases() if not case.is_slow]
 
 
 def test_a_sample_of_kills():
@@ -33,3 +35,8 @@ def test_a_disk_that_takes_no_more_loses_nothing(library, lines):
     with Library(library.path) as reopened:
         assert reopened.count() == 1
         assert reopened.add(many).counts == {"added": 400}
+
+
+@pytest.mark.parametrize("case", QUICK_LIMITS, ids=lambda case: case.name)
+def test_input_past_a_limit_is_refused_under_a_cap(case):
+    assert re.search(case.message, limits.attempt(case)[1])

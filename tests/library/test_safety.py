@@ -7,6 +7,7 @@ import pytest
 
 from ontodoc import Library, Record
 from ontodoc.errors import InputError, LibraryError
+from tests.harvest.servers import serving
 from tests.pdfs import TITLE, paper_pdf
 
 
@@ -51,3 +52,19 @@ def test_a_backup_taken_during_a_write_holds_what_was_finished(library, tmp_path
         assert copy.pdf_path(finished).read_bytes() == (tmp_path / "a.pdf").read_bytes()
     with pytest.raises(InputError, match="already there"):
         library.backup(tmp_path / "copy")
+
+
+@pytest.mark.parametrize("name", ["records.xml", "graph.rdf"])
+@pytest.mark.parametrize("declaration", ['[<!ENTITY x SYSTEM "{}">]', '[<!ENTITY % p SYSTEM "{}"> %p;]', 'SYSTEM "{}"'])
+def test_xml_loads_nothing_from_outside(library, tmp_path, name, declaration):
+    (secret := tmp_path / "secret").write_text("Hidden" if "ENTITY x" in declaration else '<!ENTITY x "Hidden">')
+    root = "r:RDF" if name == "graph.rdf" else "records"
+    namespaces = 'xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:dc="http://purl.org/dc/terms/"'
+    body = f"<{root} {namespaces}><r:Description><dc:title>A &x;</dc:title></r:Description></{root}>"
+    with serving() as site:
+        for address in (secret.as_uri(), f"{site.url}/secret"):
+            (tmp_path / name).write_text(f"<!DOCTYPE {root} {declaration.format(address)}>{body}")
+            report = library.add(tmp_path / name)
+            assert report.failures or declaration.startswith("SYSTEM")
+    assert site.requests == []
+    assert not any("Hidden" in paper.record.title for paper in library.papers())

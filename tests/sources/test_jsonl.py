@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontodoc
+from ontodoc.json_lines import MAX_LINE
 from ontodoc.normalize.records import normalize
 from ontodoc.record import Author, Record
 from ontodoc.sources import jsonl
@@ -62,7 +64,7 @@ def test_a_bad_line_costs_only_itself(tmp_path, line, cause):
 
 
 def test_a_line_past_the_limit_is_refused(lines):
-    (record,) = ontodoc.extract(lines({"title": "x" * jsonl.MAX_LINE}))
+    (record,) = ontodoc.extract(lines({"title": "x" * MAX_LINE}))
     assert "longer than the limit" in record.error
 
 
@@ -77,3 +79,12 @@ def test_a_printed_record_reads_back_the_same(title, abstract, keywords, year):
 def test_local_paths_are_not_kept_as_addresses(lines):
     (record,) = ontodoc.extract(lines({"title": "T", "url": "file:///home/ana/a.pdf", "pdf_url": "C:\\a.pdf"}))
     assert (record.url, record.pdf_url) == (None, None)
+
+
+def test_packed_lines_are_read_and_a_cut_off_pack_is_named(tmp_path):
+    packed = gzip.compress(b'{"title": "Skip Lists"}\n')
+    (tmp_path / "a.jsonl.gz").write_bytes(packed)
+    (tmp_path / "b.JSONL.gz").write_bytes(packed[:12])
+    whole, cut = ontodoc.extract(tmp_path)
+    assert whole.title == "Skip Lists"
+    assert "ended before" in cut.error

@@ -4,6 +4,8 @@ from click.testing import CliRunner
 from ontodoc import Library
 from ontodoc.cli import main
 from ontodoc.record import Record, Subject
+from ontodoc.topics import discover
+from ontodoc.topics.run import Settings
 from tests.topics.samples import text_on, theme_of
 
 PAPERS = {"bees": 8, "stars": 6, "bread": 5}
@@ -143,3 +145,14 @@ def test_a_run_replaces_topics_that_came_with_an_export(library, tmp_path):
         new = copy.find_topics(k=2)
         assert len(copy.query("topics")) == 2
         assert set(topics_of(copy, "bees 1")) <= {topic.iri for topic in new.topics}
+
+
+def test_a_large_library_is_fitted_on_a_sample_and_all_of_it_gets_topics(library, monkeypatch):
+    monkeypatch.setattr(discover, "MAX_FITTED", 15)
+    run = library.find_topics(k=3)
+    assert {theme_of(topic.words): topic.size for topic in run.topics} == PAPERS
+    assert library.topics(with_papers=False).topics == run.topics
+    texts = {paper.id: paper.record.abstract for paper in library.papers()}
+    collection = discover.Collection(texts)
+    assert len(collection.ids) == 15
+    assert {theme_of(topic.words): topic.size for topic in collection.discover(Settings(k=3)).topics} == PAPERS
