@@ -114,8 +114,8 @@ def test_what_is_safe_to_mend_is_mended(library, repository):
 def test_a_saved_response_cannot_read_local_files(read, tmp_path):
     (secret := tmp_path / "secret").write_text("hush")
     doctype = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{secret.as_uri()}">]><OAI-PMH'
-    (record,) = read("a.xml", oai_list([oai_record(1, "<dc:title>A &e;</dc:title>")]).replace("<OAI-PMH", doctype))
-    assert record.title is None and "hush" not in record.error
+    with pytest.raises(InputError, match="Entity 'e' not defined"):
+        read("a.xml", oai_list([oai_record(1, "<dc:title>A &e;</dc:title>")]).replace("<OAI-PMH", doctype))
 
 
 @pytest.mark.parametrize(
