@@ -59,7 +59,7 @@ def jobs(scratch: Path) -> Iterator[dict[str, Job]]:
     files = [write_records(scratch / f"{name}.jsonl", 30, generator) for name in ("start", "first", "second", "feed")]
     with Library(scratch / "start") as start, Library(scratch / "repository") as repository:
         twins = start.add(files[0]).papers[:10]
-        repository.add(write_records(files[3], 120, generator))
+        repository.add(write_records(files[3], 450, generator))
         repository.export("turtle", scratch / "some.ttl", papers=list(repository.papers())[:10])
 
     def add(folder: Path, harm: Harm) -> list[str]:
@@ -67,7 +67,7 @@ def jobs(scratch: Path) -> Iterator[dict[str, Job]]:
         return [line.split("\t")[1] for line in lines.splitlines(keepends=True) if line.endswith("\n")]
 
     def harvest(folder: Path, harm: Harm) -> list[str]:
-        run_command(folder, harm, "harvest", feed.base_url.join("/oai"), "--delay", 0.4)
+        run_command(folder, harm, "harvest", feed.base_url.join("/oai"), "--delay", 0.55)  # two pages a batch
         return []
 
     def merge(folder: Path, harm: Harm) -> list[str]:

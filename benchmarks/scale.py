@@ -12,7 +12,9 @@ import itertools
 import json
 import shutil
 import statistics
+import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -22,20 +24,24 @@ import click
 import httpx
 
 from benchmarks.corpus import records, shared_option
-from benchmarks.running import command, measure, serving
+from benchmarks.running import Cost, command, measure, serving
 from ontodoc import Library
+from ontodoc.export import FORMATS
 
 Row = tuple[str, str, float, float | None]  # feature, interface, seconds, peak megabytes
 
 WORDS = "neural network training"
+# As a command, a Library's method and, where the server offers it, a request.
 WHOLE_LIBRARY = {
-    "export turtle": ["export", "--format", "turtle"],
-    "export oai_dc": ["export", "--format", "oai_dc"],
-    "export bibtex": ["export", "--format", "bibtex"],
-    "classify": ["classify"],
-    "link": ["link"],
-    "topics": ["topics", "-k", "20"],
+    "export turtle": ("export", "export('turtle', os.devnull)", "GET export?format=turtle"),
+    "export oai_dc": ("export --format oai_dc", "export('oai_dc', os.devnull)", "GET export?format=oai_dc"),
+    "export bibtex": ("export --format bibtex", "export('bibtex', os.devnull)", "GET export?format=bibtex"),
+    "classify": ("classify", "classify()", None),
+    "link": ("link", "link()", None),
+    "validate": ("validate", "validate()", None),
+    "topics": ("topics -k 20", "find_topics(k=20)", "POST topics?k=20"),
 }
+READ_BACK = ("bibtex", "ris", "csl", "dc-csv", "oai_dc", "turtle")
 
 
 def median_seconds(call: Callable[[], object]) -> float:
@@ -48,8 +54,10 @@ def median_seconds(call: Callable[[], object]) -> float:
 
 
 def peak_megabytes(pid: int | str) -> float:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+    """Of a process or the largest of its workers."""
+    own = int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    workers = [child for listed in Path(f"/proc/{pid}/task").glob("*/children") for child in listed.read_text().split()]
+    return max([own, *map(peak_megabytes, workers)])
 
 
 def questions(library: Library, client: httpx.Client) -> dict[str, tuple[list[object], Callable, Callable]]:
@@ -109,13 +117,42 @@ def grow(folder: Path, lines: Iterator[dict], count: int) -> Iterator[Row]:
     yield "first query, which builds the graph", "CLI", *measure(command(folder, "query", "ASK {}"))
 
 
-def whole_library(folder: Path, core: bool) -> Iterator[Row]:
-    for feature, arguments in itertools.islice(WHOLE_LIBRARY.items(), 1 if core else None):
-        yield feature, "CLI", *measure(command(folder, *arguments))
-    if not core:
-        measure(command(folder, "topics", "--clear"))
-        yield "backup", "CLI", *measure(command(folder, "backup", folder.with_name("backup")))
-        shutil.rmtree(folder.with_name("backup"))
+def in_python(folder: Path, call: str) -> Cost:
+    return measure([sys.executable, "-P", "-c", f"import os, ontodoc; ontodoc.Library({str(folder)!r}).{call}"])
+
+
+def over_http(folder: Path, request: str) -> Cost:
+    method, path = request.split()
+    with serving(folder) as (client, server):
+        started = time.perf_counter()
+        with client.stream(method, f"/api/{path}") as answer:
+            deque(answer.raise_for_status().iter_raw(), 0)
+        return Cost(time.perf_counter() - started, peak_megabytes(server.pid))
+
+
+def whole_library(folder: Path) -> Iterator[Row]:
+    for feature, (arguments, call, request) in WHOLE_LIBRARY.items():
+        if request:  # first, since a server that starts after a change builds the graph again
+            yield feature, "HTTP", *over_http(folder, request)
+        yield feature, "CLI", *measure(command(folder, *arguments.split()))
+        yield feature, "Python", *in_python(folder, call)
+    measure(command(folder, "topics", "--clear"))
+    yield "backup", "CLI", *measure(command(folder, "backup", folder.with_name("backup")))
+    shutil.rmtree(folder.with_name("backup"))
+
+
+def read_back(folder: Path) -> Iterator[Row]:
+    """Each kind of file that holds many papers, added to a new library."""
+    for name in READ_BACK:
+        with TemporaryDirectory(dir=folder.parent) as scratch:
+            path = Path(scratch, f"export{FORMATS[name].suffix}")
+            measure(command(folder, "export", "--format", name, "-o", path))
+            cost = measure(command(Path(scratch, "library"), "add", path))
+            yield f"add it from {name} ({path.stat().st_size / 1e6:,.0f} MB)", "CLI", *cost
+
+
+def core_features(folder: Path) -> Iterator[Row]:
+    yield "export turtle", "CLI", *measure(command(folder, "export"))
 
 
 def pdf_folder(work: Path, pdfs: Path) -> Iterator[Row]:
@@ -142,7 +179,8 @@ def main(shared: Path, sizes: list[int], core: bool, work: Path | None) -> None:
         report("PDFs", pdf_folder(Path(scratch), shared / "papers/dev/pdf"))
         folder = Path(scratch, "library")
         for before, size in itertools.pairwise([0, *sorted(sizes)]):
-            steps = grow(folder, lines, size - before), quick_features(folder, pdfs), whole_library(folder, core)
+            steps = [grow(folder, lines, size - before), quick_features(folder, pdfs)]
+            steps += [core_features(folder)] if core else [whole_library(folder), read_back(folder)]
             report(f"{size:,} records", itertools.chain(*steps))
             stored = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
             click.echo(f"  on disk: {stored / 1e6:,.0f} MB")

@@ -18,6 +18,8 @@ _CONVERTER = LatexNodes2Text(_CONTEXT)
 _NEEDS_PARSER = re.compile(r"\\(?![&%_#])|\$")
 # Exports leave %, & and prices unescaped, which LaTeX would read as a comment, a table cell and a formula.
 _FORMULA_OR_BARE_SIGN = re.compile(r"\\.|\$(?=\S)[^$]{1,200}(?<=\S)\$(?!\d)|([$%&#])")
+# The parser takes its time over each letter, so it is not shown plain prose. The first word may be an argument.
+_PROSE = re.compile(r"( [a-z]{2,} )((?:[A-Za-z0-9 ,.;:()/]|(?<!-)-(?!-))+(?<! ) (?=[a-z]))")
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": "", "\\": ""}
 _LIGATURE = re.compile("|".join(map(re.escape, _LIGATURES)))
 
@@ -32,10 +34,17 @@ def latex_to_text(latex: str) -> str:
 @lru_cache(maxsize=4096)  # the same accented names recur, and the parser is slow
 def _parse(latex: str) -> str:
     escaped = _FORMULA_OR_BARE_SIGN.sub(lambda match: "\\" + match[1] if match[1] else match[0], latex)
+    prose: list[str] = []
+
+    def set_aside(run: re.Match[str]) -> str:
+        prose.append(run[2])
+        return f"{run[1]}\ud800{len(prose) - 1}\ud800"  # a surrogate, which no decoded file holds
+
     try:
-        return " ".join(_CONVERTER.latex_to_text(escaped).split())
+        text = _CONVERTER.latex_to_text(_PROSE.sub(set_aside, escaped))
     except (IndexError, KeyError, TypeError, AttributeError, RecursionError):  # a macro that lacks its arguments
         return latex
+    return " ".join(re.sub(r"\ud800(\d+)\ud800", lambda mark: prose[int(mark[1])], text).split())
 
 
 def split_outside_braces(latex: str, separator: str) -> list[str]:

@@ -147,10 +147,12 @@ class Adding(LibraryCore):
             with self.ledger.transaction():
                 statuses = [arrival.store(paper, state) for paper in batch]
                 self._imported = arrival.take_new()
+                # An export's own predictions stand, so none need be made.
+                self._predicted = {_text(paper.record): [] for paper in self._imported.values() if paper.sources}
                 self._settle()
                 arrival.keep_inferences(self._imported)
                 outcomes = list(map(arrival.outcome, batch, statuses))
-            self._imported = {}
+            self._imported, self._predicted = {}, {}
             for outcome in outcomes:
                 report.note(outcome)
         with self.ledger.transaction():
