@@ -18,10 +18,16 @@ except ImportError:
 WAIT_SECONDS = 30
 
 
+class _Client(distributed.Client):
+    def start(self, **options: object) -> None:
+        """Dask's own time-out does not cover its handshake, which another kind of server never answers."""
+        super().start(callback_timeout=WAIT_SECONDS, **options)
+
+
 def complete_on(scheduler: str, claims: Iterable[Claim], settings: Settings) -> Iterator[Reading]:
     """Like `complete`. Dask runs a lost worker's files again on the others."""
     try:
-        client = distributed.Client(scheduler, timeout=WAIT_SECONDS, set_as_default=False)
+        client = _Client(scheduler, timeout=WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from error
     with client:

@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import threading
 import time
 
@@ -7,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from ontodoc import Library
+from ontodoc.errors import InputError
 from tests.pdfs import paper_pdf
 
 
@@ -37,3 +39,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(library, tmp_path)
         assert report.counts == library.add(folder).counts == {"added": 60}
         timeless = [[replace(paper, datestamp="", sources=[]) for paper in one.papers()] for one in (remote, library)]
         assert timeless[0] == timeless[1]
+
+
+@pytest.mark.heavy
+def test_a_port_that_never_answers_is_no_scheduler(library, tmp_path, monkeypatch):
+    monkeypatch.setattr("ontodoc.sources.cluster.WAIT_SECONDS", 1)
+    paper_pdf(tmp_path / "a.pdf", "Indexing Archives")
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(InputError, match="no Dask scheduler"):
+        library.add(tmp_path / "a.pdf", scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
