@@ -35,8 +35,8 @@ from ontodoc.subjects.tree import Tree
 MIN_CATEGORY = 40
 SECONDARY = 0.6  # the weight of a cross-listing
 CATEGORY_WEIGHT = 0.3
-SHARPNESS = 4.5  # from a margin to log-odds
-BLEND, BLEND_BIAS = [2.4, 0.4], 0.6  # SVM and network; these rank held-out papers better than the fitted weights
+SHARPNESS, OFFSET = 4.5, -0.3  # from a margin to log-odds
+BLEND, BLEND_BIAS = [2.4, 0.5], -0.7  # SVM and network; these rank held-out papers better than the fitted weights
 TITLE_STEP = 3  # every third paper is also shown by its title alone
 
 
@@ -73,16 +73,16 @@ class Lessons:
         return [example for example in self.coded if self.listings[id(example)][0].startswith("cs.")]
 
     def _network(self, vocabulary: Vocabulary, coded: Sequence[Example]) -> Network:
-        examples = [*coded, *self.weak]
+        examples = [*coded, *self.weak, *coded]  # the authors' own codes count double
         texts = [example.document for example in examples] + [example.title for example in examples[::TITLE_STEP]]
         bags, categories = vocabulary.bags(texts), self._categories(examples)
         tfidf = bags.matrix(bags.tfidf, len(vocabulary))[: len(examples)]
         informed = hstack([tfidf, CATEGORY_WEIGHT * categories], format="csr")
         truth = self.tree.truth([example.keys for example in coded])
         weights, bias = fit_svms(informed[: len(coded)], truth, self.tree)
-        guesses = sigmoid(SHARPNESS * (informed[len(coded) :] @ weights.toarray() + bias))
+        guesses = sigmoid(SHARPNESS * (informed[len(coded) : -len(coded)] @ weights.toarray() + bias) + OFFSET)
         # Predicting the categories too makes for better word vectors; those outputs are then dropped.
-        targets = np.hstack([np.vstack([truth, guesses]), categories > 0], dtype=np.float32)
+        targets = np.hstack([np.vstack([truth, guesses, truth]), categories > 0], dtype=np.float32)
         targets = np.vstack([targets, targets[::TITLE_STEP]])
         network = fit_network(vocabulary, bags, targets, Settings(), worth=information(tfidf, categories))
         nodes = slice(len(self.tree))

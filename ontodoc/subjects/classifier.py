@@ -22,9 +22,9 @@ from ontodoc.subjects.tree import Tree
 from ontodoc.subjects.words import stem, stems, words
 
 SHIPPED = DATA / "ccs1998.model"
-PLAUSIBLE = 0.45  # the best top area's chance, below which a paper gets no subject
-LIKELY = 0.745  # the chance of that area's best sub-area, given the area, at which it is stored instead
-SURE, SURE_IN_DETAIL = 0.85, 0.92  # the chance at which any other node is stored: in the first two levels, and below
+PLAUSIBLE = 0.475  # the best top area's chance, below which a paper gets no subject
+RISK = 0.2  # that area's best sub-area is stored instead if its chance is at most this much lower
+SURE, SURE_IN_DETAIL = 0.82, 0.92  # the chance at which any other node is stored: in the first two levels, and below
 
 
 def text_of(record: Record) -> str:
@@ -126,12 +126,12 @@ class Classifier(Struct):
 
 def choose(tree: Tree, chances: Floats, reach: float = 1) -> list[Subject]:
     """The deepest nodes that are sure enough for one paper, best first."""
-    nodes = (chances >= PLAUSIBLE * LIKELY).nonzero()[0]
+    nodes = (chances >= PLAUSIBLE - RISK).nonzero()[0]
     chance = dict(sorted(zip(nodes.tolist(), chances[nodes].tolist(), strict=True), key=itemgetter(1), reverse=True))
     top = next((node for node in chance if len(tree.paths[node]) == 1), None)
     if top is None or chance[top] * reach < PLAUSIBLE:
         return []
-    likely = [node for node in chance if tree.paths[node] == [top, node] and chance[node] >= LIKELY * chance[top]]
+    likely = [node for node in chance if tree.paths[node] == [top, node] and chance[node] >= chance[top] - RISK]
     sure = [node for node in chance if chance[node] >= (SURE if len(tree.paths[node]) <= 2 else SURE_IN_DETAIL)]
     chosen = {top, *likely[:1], *sure}
     chosen -= {ancestor for node in chosen for ancestor in tree.paths[node][:-1]}

@@ -12,11 +12,12 @@ COST = 0.5
 NEGLIGIBLE = 0.005
 MAX_WEIGHTS = 2_000_000
 UNSPECIFIED = 0.01  # the weight of a paper filed under "H.3" as evidence against H.3.3
+USUAL_SHARE, RARITY = 0.2, 0.3  # a node's papers weigh (USUAL_SHARE / their share of all papers) ** RARITY
 NEVER = 2.0  # the margin of a node that all papers have, or none
 
 
 def fit_svms(features: csr_matrix, truth: Truth, tree: Tree) -> tuple[csr_matrix, Floats]:
-    """Weights (features by nodes) and biases. A paper with many subjects counts for less than one with few."""
+    """Weights (features by nodes) and biases. A paper with many subjects is weaker evidence for each of them."""
     features = features.astype(np.float64)
     weights = [csr_matrix((1, features.shape[1]), dtype=np.float32)] * len(tree)
     bias = np.where(truth.all(axis=0), NEVER, -NEVER).astype(np.float32)
@@ -25,8 +26,9 @@ def fit_svms(features: csr_matrix, truth: Truth, tree: Tree) -> tuple[csr_matrix
     stops = _stops(truth, tree)
     for node in np.flatnonzero(truth.any(axis=0) & ~truth.all(axis=0)):
         vague = stops[:, tree.paths[node][:-1]].any(axis=1)
-        svm = LinearSVC(C=COST, tol=0.3, dual=True, random_state=0)
-        svm.fit(features, truth[:, node], sample_weight=paper_weights * np.where(vague, UNSPECIFIED, 1))
+        has = truth[:, node]
+        evidence = np.where(has, paper_weights * (USUAL_SHARE / has.mean()) ** RARITY, np.where(vague, UNSPECIFIED, 1))
+        svm = LinearSVC(C=COST, tol=0.3, dual=True, random_state=0).fit(features, has, sample_weight=evidence)
         weights[node] = csr_matrix(svm.coef_ * (np.abs(svm.coef_) > NEGLIGIBLE), dtype=np.float32)
         bias[node] = svm.intercept_[0]
     return vstack(weights).T.tocsr(), bias
