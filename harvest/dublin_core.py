@@ -8,9 +8,11 @@ from typing import NamedTuple
 from harvest.entry import Entry, Name, Term, catalogued
 from harvest.fields import Synonyms
 from harvest.text import plain
-from harvest.xml import Element, local_name, text_of
+from harvest.xml import Element, local_name, release, text_of
 
 NAMESPACES = ("http://purl.org/dc/elements/1.1/", "http://purl.org/dc/terms/")
+ELEMENTS = [f"{{{namespace}}}*" for namespace in NAMESPACES]
+_TITLES = [f"{{{namespace}}}title" for namespace in NAMESPACES]
 _TERM_NAMES = """title alternative description abstract tableOfContents date created issued modified valid available
     dateSubmitted dateAccepted dateCopyrighted identifier bibliographicCitation rights accessRights license audience
     educationLevel mediator source provenance creator contributor publisher rightsHolder subject language type format
@@ -53,12 +55,13 @@ class Statement(NamedTuple):
     language: str = ""
 
 
-def read_dublin_core(root: Element) -> Iterator[Entry]:
-    """The records of an XML document: every element that has a Dublin Core title as its child."""
-    titles = root.iter(*(f"{{{namespace}}}title" for namespace in NAMESPACES))
-    for record in dict.fromkeys(title.getparent() for title in titles):
-        if record is not None:
-            yield entry_from(statements_in(record))
+def read_dublin_core(elements: Iterable[Element]) -> Iterator[Entry]:
+    """The records in a stream of XML: every element that has a Dublin Core title as its child."""
+    for element in elements:
+        if len(element) and next(element.iterchildren(*_TITLES), None) is not None:
+            yield entry_from(statements_in(element))
+            if next(element.iterancestors(*ELEMENTS), None) is None:  # else it is also another record's value
+                release(element)
 
 
 def statements_in(record: Element) -> Iterator[Statement]:

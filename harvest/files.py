@@ -1,7 +1,9 @@
 """Saved pages, saved OAI-PMH responses and bibliographies, told apart by what they hold."""
 
 import re
+from collections import deque
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -32,14 +34,15 @@ def read_bytes(data: bytes, *, suffix: str = "", url: str = "", rules: Path | No
     """Each reader is imported when it is needed: together they take longer to load than a file to read."""
     if suffix in (".html", ".htm", ".xhtml") and b"OAI-PMH xmlns" not in data[:3000]:
         return Contents("page", [_page(data, url, rules)])
-    if not (text := decode(data)).strip():
+    if not (text := decode(data)) or text.isspace():
         raise HarvestError("the file is empty")
     is_markup = bool(_XML.match(text))
     if is_markup and _HTML.search(text, 0, 3000) and "OAI-PMH xmlns" not in text[:3000]:
         return Contents("page", [_page(data, url, rules)])
     if is_markup:
         return _xml(text)
-    return Contents("bibliography", _bibliography(re.sub(r"\r+\n?", "\n", text), suffix))
+    text = re.sub(r"\r+\n?", "\n", text)
+    return Contents("bibliography", _bibliography(text, suffix))
 
 
 def _page(data: bytes, url: str, rules: Path | None) -> Entry:
@@ -56,20 +59,25 @@ def _xml(text: str) -> Contents:
     from harvest.bibliography.zotero import NAMESPACE, read_zotero
     from harvest.dublin_core import read_dublin_core
     from harvest.oai import read_response
-    from harvest.xml import local_name, parse_xml
+    from harvest.xml import local_name, stream_xml
 
-    root = parse_xml(text)
-    if local_name(root) == "OAI-PMH":
-        batch = read_response(root)
-        return Contents("oai-pmh", batch.entries, batch.endpoint)
-    return Contents("bibliography", read_zotero(root) if NAMESPACE in root.nsmap.values() else read_dublin_core(root))
+    elements = stream_xml(text)
+    root = (first := next(elements)).getroottree().getroot()
+    if local_name(root) != "OAI-PMH" and NAMESPACE not in root.nsmap.values():
+        return Contents("bibliography", read_dublin_core(chain([first], elements)))
+    deque(elements, 0)  # the other readers need the whole tree
+    if local_name(root) != "OAI-PMH":
+        return Contents("bibliography", read_zotero(root))
+    batch = read_response(root)
+    return Contents("oai-pmh", batch.entries, batch.endpoint)
 
 
 def _bibliography(text: str, suffix: str) -> Iterable[Entry]:
     from harvest.bibliography import csl, table, tagged
 
     if start := _JSON.search(text) if suffix == ".json" else _JSON.match(text):
-        return csl.read_csl(text[start.start() :].rstrip("`\n "))
+        is_fenced = "```" in text[-100:]  # as pasted from Markdown; stripping would copy any large file
+        return csl.read_csl(text[start.start() :].rstrip("`\n ") if is_fenced else text[start.start() :])
     if suffix not in (".csv", ".tsv", ".bib"):
         if tagged.RIS_START.search(text):
             return tagged.read_ris(text)

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from harvest.dublin_core import NAMESPACES, entry_from, statements_in
+from harvest.dublin_core import ELEMENTS, entry_from, statements_in
 from harvest.entry import Entry, HarvestError
 from harvest.xml import Element, local_name, text_of
 
-_DUBLIN_CORE = [f"{{{namespace}}}*" for namespace in NAMESPACES] + ["{http://www.dspace.org/xmlns/dspace/dim}field"]
+_DUBLIN_CORE = [*ELEMENTS, "{http://www.dspace.org/xmlns/dspace/dim}field"]
 
 
 class ProtocolError(HarvestError):

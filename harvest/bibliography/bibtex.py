@@ -18,13 +18,15 @@ _TEXTS = {
     "language": "language langid", "license": "license",
 }  # fmt: skip
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_BLOCK_START = re.compile(r"(?<=\n)@\w+\{")
+_PART = 1 << 20  # characters
 _MOST_EXPANDED = 20_000  # characters; macros that double each other would otherwise fill the memory
 
 
 def read_bibtex(text: str) -> Iterator[Entry]:
     macros: dict[str, str] = {}
     items: list[dict[str, str] | Entry] = []
-    for block in parse_string(text, parse_stack=[]).blocks:
+    for lines_above, block in _blocks(text):
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
             block = block.ignore_error_block
         if isinstance(block, model.String):
@@ -34,8 +36,21 @@ def read_bibtex(text: str) -> Iterator[Entry]:
             items.append(fields | {"@type": block.entry_type, "@key": block.key})
         elif isinstance(block, model.ParsingFailedBlock):
             start = (block.raw or "").split("\n")[0][:60].rstrip(", ")
-            line = (block.start_line or 0) + 1
+            line = lines_above + (block.start_line or 0) + 1
             items.append(Entry(error=f"line {line}: {start} is broken; check its braces, quotes and commas"))
+    return _entries(items)
+
+
+def _blocks(text: str) -> Iterator[tuple[int, model.Block]]:
+    """The parser's blocks take five times their text, so it gets the file in parts, cut where it would cut too."""
+    start = lines_above = 0
+    while start < len(text):
+        end = cut.start() if (cut := _BLOCK_START.search(text, start + _PART)) else len(text)
+        yield from ((lines_above, block) for block in parse_string(text[start:end], parse_stack=[]).blocks)
+        start, lines_above = end, lines_above + text.count("\n", start, end)
+
+
+def _entries(items: list[dict[str, str] | Entry]) -> Iterator[Entry]:
     by_key = {item["@key"].lower(): item for item in items if isinstance(item, dict)}
     for item in items:
         if isinstance(item, Entry):

@@ -22,7 +22,10 @@ def read_csl(text: str) -> Iterator[Entry]:
         document = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         raise HarvestError(f"not valid JSON: {error}") from error
-    items = document.get("items", [document]) if isinstance(document, dict) else document
+    return _entries(document.get("items", [document]) if isinstance(document, dict) else document)
+
+
+def _entries(items: list[Any]) -> Iterator[Entry]:
     for number, item in enumerate(items, 1):
         try:
             yield _entry(_lower_keys(item))

@@ -172,3 +172,25 @@ def test_real_exports_give_their_counts(shared):
         assert (len(claims), claims[0].record.title) == (line["records"], line["first_title"])
         assert all(claim.record.title for claim in claims)
         assert len({claim.key for claim in claims}) == len(claims)
+
+
+def test_macros_cross_references_and_line_numbers_reach_across_a_long_bibtex_file(tmp_path):
+    filler = "".join(f"@misc{{k{n},\ntitle={{Note {n}}}, note={{{'word ' * 2000}}}}}\n" for n in range(250))
+    (path := tmp_path / "long.bib").write_text(
+        f"@string{{po = {{Ports}}}}\n@inproceedings{{a, title={{First}}, crossref={{z}}}}\n{filler}"
+        "@article{broken, title={Oops\n@proceedings{z, title=po, year=2008}\n"
+    )
+    first, *notes, broken, _ = (claim.record for claim in read_claims(path))
+    assert (first.venue, first.date) == ("Ports", "2008")
+    assert [note.title for note in notes] == [f"Note {n}" for n in range(250)]
+    assert broken.error.startswith("line 503:")
+
+
+def test_a_long_dublin_core_file_is_read_whole_or_refused_whole(tmp_path):
+    records = "".join(f"<r><dc:title>Café {n}</dc:title><dc:date>2008</dc:date></r>" for n in range(3000))
+    opening, path = '<all xmlns:dc="http://purl.org/dc/elements/1.1/">', tmp_path / "long.xml"
+    path.write_text(f"{opening}{records}<r><dc:title>R & D</dc:title></r></all>", encoding="utf-8")
+    assert [claim.record.title for claim in read_claims(path)] == [*(f"Café {n}" for n in range(3000)), "R & D"]
+    path.write_text(opening + records, encoding="utf-8")
+    with pytest.raises(InputError, match="cut off"):
+        next(read_claims(path))
