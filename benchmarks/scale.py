@@ -156,10 +156,18 @@ def core_features(folder: Path) -> Iterator[Row]:
 
 
 def pdf_folder(work: Path, pdfs: Path) -> Iterator[Row]:
-    count = len(list(pdfs.iterdir()))
-    yield f"extract {count:,} PDFs", "CLI", *measure(command(None, "extract", pdfs, "--format", "jsonl"))
-    yield "add them", "CLI", *measure(command(work / "pdfs", "add", pdfs))
-    yield "add them again", "CLI", *measure(command(work / "pdfs", "add", pdfs))
+    """The median of five rounds, since their ratios are what matters."""
+    steps = {
+        f"extract {len(list(pdfs.iterdir())):,} PDFs": command(None, "extract", pdfs, "--format", "jsonl"),
+        "add them": command(work / "pdfs", "add", pdfs),
+        "add them again": command(work / "pdfs", "add", pdfs),
+    }
+    rounds = []
+    for _ in range(5):
+        rounds.append(list(map(measure, steps.values())))
+        shutil.rmtree(work / "pdfs")
+    for feature, costs in zip(steps, zip(*rounds, strict=True), strict=True):
+        yield feature, "CLI", *statistics.median_low(costs)
 
 
 def report(heading: str, rows: Iterator[Row]) -> None:
