@@ -9,6 +9,7 @@ of some tens of megabytes: the benchmark fills it to the last byte.
 """
 
 import json
+import math
 import random
 import shutil
 import subprocess
@@ -136,9 +137,11 @@ def run(runs: int, seed: int = 0, small_disk: Path | None = None) -> Counter[tup
 
         contents(scratch / "start", [])  # builds its graph and its index
         for name, job in all_jobs.items():
-            begun = []
-            reported = job(fresh(), lambda _, begun=begun: begun.append(time.monotonic()))
-            seconds, expected = time.monotonic() - begun[0], contents(folder, reported)
+            seconds, begun = math.inf, []
+            for _ in range(min(3, runs // len(all_jobs))):  # one slow run would put every kill after the end
+                reported = job(fresh(), lambda _, begun=begun: begun.append(time.monotonic()))
+                seconds = min(seconds, time.monotonic() - begun[-1])
+            expected = contents(folder, reported)
             for _ in range(runs // len(all_jobs)):
                 moment, room = seconds * generator.uniform(0.3, 1), int(2 ** generator.uniform(12, 21))
                 kill = lambda process, moment=moment: threading.Timer(moment, process.kill).start()  # noqa: E731

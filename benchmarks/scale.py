@@ -190,8 +190,8 @@ def main(shared: Path, sizes: list[int], core: bool, work: Path | None) -> None:
             steps = [grow(folder, lines, size - before), quick_features(folder, pdfs)]
             steps += [core_features(folder)] if core else [whole_library(folder), read_back(folder)]
             report(f"{size:,} records", itertools.chain(*steps))
-            stored = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-            click.echo(f"  on disk: {stored / 1e6:,.0f} MB")
+            files = {file.st_ino: file.st_size for file in map(Path.stat, folder.rglob("*"))}  # some are hard links
+            click.echo(f"  on disk: {sum(files.values()) / 1e6:,.0f} MB")
 
 
 if __name__ == "__main__":
