@@ -40,13 +40,6 @@ TIMED_SHARE = 100  # one text in this many is encoded afresh, to time the encode
 @click.option("--cache", type=click.Path(path_type=Path), envvar="ONTODOC_CACHE")
 @click.option("--bertopic", "peer", type=click.Path(exists=True), help="A Python that has BERTopic installed.")
 @click.option("--held-out", is_flag=True, help="Fit on four fifths, and assign the rest without refitting.")
-def share_outside(terms: Terms, corpus: Corpus, top: int = 50) -> float:
-    """The mean share of a document's heaviest terms that are no word of the collection."""
-    outside = np.array([name not in corpus.column for name in terms.names])
-    rows = (terms.weights[row] for row in range(terms.weights.shape[0]))
-    return float(np.mean([outside[row.coords[0][np.argsort(-row.data)[:top]]].mean() for row in rows if row.nnz]))
-
-
 def main(data, names, methods, sample, seeds, peer, held_out, **options):
     for name in names:
         with lzma.open(data / "subjects" / "topics" / f"{name}.jsonl.xz") as lines:
@@ -80,6 +73,13 @@ def ours(documents, settings: Settings) -> Run:
         note += f"; {outside:.1%} of the top 50 terms are outside the vocabulary"
     report(documents, run, note)
     return run
+
+
+def share_outside(terms: Terms, corpus: Corpus, top: int = 50) -> float:
+    """The mean share of a document's heaviest terms that are no word of the collection."""
+    outside = np.array([name not in corpus.column for name in terms.names])
+    rows = (terms.weights[row] for row in range(terms.weights.shape[0]))
+    return float(np.mean([outside[row.coords[0][np.argsort(-row.data)[:top]]].mean() for row in rows if row.nnz]))
 
 
 def bertopic(documents, settings: Settings, python: str) -> Run:
