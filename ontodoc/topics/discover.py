@@ -19,7 +19,7 @@ from ontodoc.topics.encoders import SentenceEncoder
 from ontodoc.topics.options import SPLADE_METHODS
 from ontodoc.topics.run import Run, Settings, Topic
 
-MAX_FITTED = 25_000  # texts; a fit takes memory in proportion, and more would hardly change the topics
+MAX_FITTED = 25_000  # texts; a fit takes memory in proportion, and gains little from more
 NAMING_TEXTS = 100  # a topic's name is spelt as its most typical texts spell it
 SENTENCE_WEIGHT = 2  # of a text's sentence vector, beside its latent vector
 SMALL = 600  # texts; past this, static word vectors give way to what the collection itself shows
