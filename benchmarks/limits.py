@@ -49,7 +49,8 @@ def refusal(case: Case, setting: Setting) -> str:
 
 
 def attempt(case: Case) -> tuple[float, str]:
-    with TemporaryDirectory() as folder, ExitStack() as stack:
+    # A stopped server's worker takes a moment to follow it.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, ExitStack() as stack:
         setting = Setting(Path(folder), stack)
         with Library(setting.library) as library:
             library.add(Record(title="Already Here"))

@@ -8,8 +8,10 @@ import atexit
 import faulthandler
 import os
 import pickle
+import select
 import subprocess
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -120,6 +122,7 @@ def serve() -> None:
     if sys.platform == "linux":
         import resource
 
+        threading.Thread(target=_end_with_parent, daemon=True).start()
         with suppress(ValueError):  # a lower limit is already in force
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     calls = os.fdopen(0, "rb")
@@ -135,3 +138,11 @@ def serve() -> None:
         faulthandler.cancel_dump_traceback_later()
         pickle.dump(reply, replies)
         replies.flush()
+
+
+def _end_with_parent() -> None:
+    """Also in the middle of a call, which might go on writing to a library for minutes."""
+    pipe = select.poll()
+    pipe.register(0, select.POLLHUP)
+    pipe.poll()
+    os._exit(1)

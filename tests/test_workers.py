@@ -1,5 +1,6 @@
 import os
 import re
+import select
 import subprocess
 import sys
 
@@ -40,3 +41,13 @@ def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text("from ontodoc import workers\nprint(workers.run(abs, -7))")
     assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "7\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does a busy worker watch its parent")
+def test_a_busy_worker_ends_with_its_parent(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    work = f"import time; held = open({str(pipe)!r}, 'w'); time.sleep(30)"
+    script = f"from ontodoc import workers; workers.run(exec, {work!r})"
+    with subprocess.Popen([sys.executable, "-c", script]) as parent, pipe.open() as held:
+        parent.kill()
+        assert select.select([held], [], [], 10)[0] and held.read() == ""
