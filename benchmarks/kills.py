@@ -138,7 +138,7 @@ def run(runs: int, seed: int = 0, small_disk: Path | None = None) -> Counter[tup
         contents(scratch / "start", [])  # builds its graph and its index
         for name, job in all_jobs.items():
             seconds, begun = math.inf, []
-            for _ in range(min(3, runs // len(all_jobs))):  # one slow run would put every kill after the end
+            for _ in range(3):  # one slow run would put every kill after the end
                 reported = job(fresh(), lambda _, begun=begun: begun.append(time.monotonic()))
                 seconds = min(seconds, time.monotonic() - begun[-1])
             expected = contents(folder, reported)

@@ -63,20 +63,21 @@ def _xml(text: str) -> Contents:
 
     elements = stream_xml(text)
     root = (first := next(elements)).getroottree().getroot()
-    if local_name(root) != "OAI-PMH" and NAMESPACE not in root.nsmap.values():
-        return Contents("bibliography", read_dublin_core(chain([first], elements)))
-    deque(elements, 0)  # the other readers need the whole tree
-    if local_name(root) != "OAI-PMH":
+    if local_name(root) == "OAI-PMH":
+        deque(elements, 0)  # completes the tree
+        batch = read_response(root)
+        return Contents("oai-pmh", batch.entries, batch.endpoint)
+    if NAMESPACE in root.nsmap.values():
+        deque(elements, 0)
         return Contents("bibliography", read_zotero(root))
-    batch = read_response(root)
-    return Contents("oai-pmh", batch.entries, batch.endpoint)
+    return Contents("bibliography", read_dublin_core(chain([first], elements)))
 
 
 def _bibliography(text: str, suffix: str) -> Iterable[Entry]:
     from harvest.bibliography import csl, table, tagged
 
     if start := _JSON.search(text) if suffix == ".json" else _JSON.match(text):
-        is_fenced = "```" in text[-100:]  # as pasted from Markdown; stripping would copy any large file
+        is_fenced = text.rfind("`") > text.rfind("}")  # as pasted from Markdown; stripping would copy any large file
         return csl.read_csl(text[start.start() :].rstrip("`\n ") if is_fenced else text[start.start() :])
     if suffix not in (".csv", ".tsv", ".bib"):
         if tagged.RIS_START.search(text):

@@ -51,6 +51,7 @@ def _blocks(text: str) -> Iterator[tuple[int, model.Block]]:
 
 
 def _entries(items: list[dict[str, str] | Entry]) -> Iterator[Entry]:
+    """Apart from the parsing, so that the file's text is freed while the entries are stored."""
     by_key = {item["@key"].lower(): item for item in items if isinstance(item, dict)}
     for item in items:
         if isinstance(item, Entry):

@@ -26,6 +26,7 @@ def read_csl(text: str) -> Iterator[Entry]:
 
 
 def _entries(items: list[Any]) -> Iterator[Entry]:
+    """Apart from the parsing, so that the file's text is freed while the entries are stored."""
     for number, item in enumerate(items, 1):
         try:
             yield _entry(_lower_keys(item))

@@ -147,12 +147,10 @@ class Adding(LibraryCore):
             with self.ledger.transaction():
                 statuses = [arrival.store(paper, state) for paper in batch]
                 self._imported = arrival.take_new()
-                # An export's own predictions stand, so none need be made.
-                self._predicted = {_text(paper.record): [] for paper in self._imported.values() if paper.sources}
                 self._settle()
                 arrival.keep_inferences(self._imported)
                 outcomes = list(map(arrival.outcome, batch, statuses))
-            self._imported, self._predicted = {}, {}
+            self._imported = {}
             for outcome in outcomes:
                 report.note(outcome)
         with self.ledger.transaction():
@@ -161,10 +159,13 @@ class Adding(LibraryCore):
 
     def _follow(self, changes: list[Change]) -> None:
         agents.assign(self.ledger, changes, self._imported)
+        exported = {number for number, paper in self._imported.items() if paper.sources}  # their own predictions stand
         reworded = [
             change
             for change in changes
-            if change.state != "merged" and (change.before is None or _text(change.before) != _text(change.record))
+            if change.state != "merged"
+            and change.number not in exported
+            and (change.before is None or _text(change.before) != _text(change.record))
         ]
         unseen = [change.record for change in reworded if _text(change.record) not in self._predicted]
         known = self._predicted | dict(zip(map(_text, unseen), predict(unseen, self.models), strict=True))
