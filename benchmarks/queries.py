@@ -18,8 +18,8 @@ import click
 
 from benchmarks.corpus import write_records
 from ontodoc import Library
-from ontodoc.graph.parameters import Binder
-from ontodoc.graph.sparql import bind, with_prefixes
+from ontodoc.graph.query.parameters import Binder
+from ontodoc.graph.query.sparql import bind, with_prefixes
 
 ABOUT_ONE = {"paper", "person", "area"}
 PEER_SECONDS = 5  # a peer that is stopped here counts with the time that it has used

@@ -9,6 +9,10 @@ class InputError(OntoDocError):
     """A file, a query or a value cannot be used."""
 
 
+class NoTextError(InputError):
+    """A sound PDF shows no text that can be read."""
+
+
 class NotFoundError(OntoDocError):
     """No paper, person, query or library goes by that name."""
 

@@ -3,9 +3,10 @@
 import importlib
 import pkgutil
 
+from ontodoc.cli import commands
 from ontodoc.cli.common import main
 
-for module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{module.name}")
+for module in pkgutil.iter_modules(commands.__path__):
+    importlib.import_module(f"{commands.__name__}.{module.name}")
 
 __all__ = ["main"]

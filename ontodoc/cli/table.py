@@ -9,7 +9,7 @@ import click
 from ontodoc.cli.common import say
 
 if TYPE_CHECKING:
-    from ontodoc.graph.results import Rows
+    from ontodoc.graph.query.results import Rows
 
 
 def print_table(answer: "Rows | bool") -> int:

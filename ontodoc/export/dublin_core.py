@@ -5,8 +5,8 @@ from html import escape
 from pathlib import Path
 from typing import BinaryIO
 
-from ontodoc.graph.terms import date_type, printable, tag_of
-from ontodoc.graph.triples import DEFAULTS, SHIPPED, identifiers, issue_date, shipped_individual
+from ontodoc.graph.mapping.terms import date_type, printable, tag_of
+from ontodoc.graph.mapping.triples import DEFAULTS, SHIPPED, identifiers, issue_date, shipped_individual
 from ontodoc.graph.vocabulary import DC, DCMI_TYPES, DCTERMS, TERMS
 from ontodoc.normalize.languages import languages
 from ontodoc.normalize.names import inverted_name

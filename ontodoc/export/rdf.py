@@ -12,11 +12,11 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from ontodoc.errors import InputError
 from ontodoc.export import jsonld
-from ontodoc.graph.contents import chunks, descriptions, statements
 from ontodoc.graph.inference import above, with_entailments
+from ontodoc.graph.mapping.contents import chunks, descriptions, statements
+from ontodoc.graph.mapping.triples import SHIPPED, A
 from ontodoc.graph.ontology import ontology_lines
-from ontodoc.graph.results import RDF_FORMATS
-from ontodoc.graph.triples import SHIPPED, A
+from ontodoc.graph.query.results import RDF_FORMATS
 from ontodoc.graph.vocabulary import OD, OWL, PREFIXES
 from ontodoc.ledger import Ledger
 from ontodoc.record import Paper

@@ -6,8 +6,8 @@ from functools import cache
 
 from pyoxigraph import NamedNode
 
+from ontodoc.graph.mapping.triples import A
 from ontodoc.graph.ontology import ontology_triples
-from ontodoc.graph.triples import A
 from ontodoc.graph.vocabulary import DCTERMS, OD, OWL, RDFS
 
 _SUBJECT = f"<{DCTERMS}subject>"

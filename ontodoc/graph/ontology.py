@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, NamedNode, Triple, parse
 
-from ontodoc.graph.terms import digest
+from ontodoc.graph.mapping.terms import digest
 from ontodoc.graph.vocabulary import OWL
 
 FOLDER = Path(str(files("ontodoc.ontologies")))

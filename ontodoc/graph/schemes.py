@@ -5,8 +5,8 @@
 
 from collections.abc import Iterator
 
+from ontodoc.graph.mapping.terms import literal
 from ontodoc.graph.ontology import FOLDER
-from ontodoc.graph.terms import literal
 from ontodoc.graph.vocabulary import PREFIXES
 from ontodoc.normalize.languages import languages
 from ontodoc.subjects.schemes import areas

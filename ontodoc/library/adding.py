@@ -14,7 +14,8 @@ from ontodoc.ledger.intake import Intake, Listener, Outcome, Report, Status
 from ontodoc.library.core import LibraryCore
 from ontodoc.normalize.text import clean, storable
 from ontodoc.record import Claim, Paper, Record, State, Subject
-from ontodoc.resolve import agents, papers
+from ontodoc.resolve.agents import mentions as agents
+from ontodoc.resolve.papers import placing as papers
 from ontodoc.sources.reading import CHUNK, Reading, Settings, complete, predict, weight
 from ontodoc.sources.targets import Target, absolute, claims_of, expand, failure, is_rdf, is_unread
 
@@ -134,8 +135,8 @@ class Adding(LibraryCore):
             report.note(outcome)
 
     def _add_rdf(self, path: Path, state: State, report: Report) -> None:
-        from ontodoc.graph.reading import read_rdf
-        from ontodoc.sources.rdf import Arrival
+        from ontodoc.sources.rdf.claims import Arrival
+        from ontodoc.sources.rdf.papers import read_rdf
 
         try:
             found = read_rdf(path, self.ledger.base)

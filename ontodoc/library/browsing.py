@@ -9,7 +9,7 @@ from ontodoc.errors import NotFoundError
 from ontodoc.ledger import AMONG, among
 from ontodoc.library.core import LibraryCore
 from ontodoc.record import Agent, Paper
-from ontodoc.resolve import roster
+from ontodoc.resolve.agents import roster
 from ontodoc.subjects.schemes import codes_with_ancestors
 
 _LIVE = "CROSS JOIN papers ON papers.number = paper AND state = 'live'"

@@ -69,7 +69,7 @@ class Citations(LibraryCore):
 
     def references(self, paper: PaperName) -> list[Reference]:
         """A paper's reference list, as `link` read it."""
-        from ontodoc.resolve.citations import entries_of
+        from ontodoc.resolve.works.citations import entries_of
 
         with self.ledger.snapshot():
             entries = entries_of(self.ledger, self._number(paper))
@@ -78,7 +78,7 @@ class Citations(LibraryCore):
 
     def _follow(self, changes: list[Change]) -> None:
         if self.ledger.value("SELECT 1 FROM reference_lists"):
-            from ontodoc.resolve.citations import follow
+            from ontodoc.resolve.works.citations import follow
 
             follow(self.ledger, changes)
         super()._follow(changes)
@@ -94,7 +94,7 @@ class Citations(LibraryCore):
         return [pdf for _, pdf in held if pdf not in done]
 
     def _store_lists(self, lists: list[tuple[str, list[str]]]) -> None:
-        from ontodoc.resolve.citations import store
+        from ontodoc.resolve.works.citations import store
 
         with self.writing():
             store(self.ledger, dict(lists))

@@ -77,7 +77,7 @@ class Editing(LibraryCore):
     def reprocess(self, paper: PaperName, *, reader: str = "pdfium") -> Paper:
         """Read a paper's PDFs again, with today's model. Corrections stand."""
         from ontodoc import workers
-        from ontodoc.resolve.papers import place
+        from ontodoc.resolve.papers.placing import place
         from ontodoc.sources.reading import Settings, read_pdf
 
         shown = self.show(paper)

@@ -17,7 +17,7 @@ from ontodoc.record import Paper
 if TYPE_CHECKING:
     import rdflib
 
-    from ontodoc.graph.sync import Progress
+    from ontodoc.graph.stores.sync import Progress
     from ontodoc.graph.validation import Validation
 
 
@@ -87,8 +87,8 @@ class Exporting(Querying):
     def _selection(
         self, papers: Iterable[Paper | str] | None, query: str | Path | None, params: Parameters
     ) -> list[int] | None:
-        from ontodoc.graph.results import iris_in
-        from ontodoc.graph.stored import find_query
+        from ontodoc.graph.query.results import iris_in
+        from ontodoc.graph.query.stored import find_query
 
         if papers is None and query is None:
             return None

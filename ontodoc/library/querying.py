@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from ontodoc.library.core import LibraryCore
 
 if TYPE_CHECKING:
-    from ontodoc.graph.remote import RemoteStore
-    from ontodoc.graph.results import Rows
-    from ontodoc.graph.store import Answer, Store
-    from ontodoc.graph.stored import StoredQuery
-    from ontodoc.graph.sync import Progress
+    from ontodoc.graph.query.results import Rows
+    from ontodoc.graph.query.stored import StoredQuery
+    from ontodoc.graph.stores.remote import RemoteStore
+    from ontodoc.graph.stores.store import Answer, Store
+    from ontodoc.graph.stores.sync import Progress
 
 Parameters = Mapping[str, Any] | None
 
@@ -24,7 +24,7 @@ Parameters = Mapping[str, Any] | None
 class Querying(LibraryCore):
     @staticmethod
     def stored_queries() -> "dict[str, StoredQuery]":
-        from ontodoc.graph.stored import stored_queries
+        from ontodoc.graph.query.stored import stored_queries
 
         return stored_queries()
 
@@ -35,7 +35,7 @@ class Querying(LibraryCore):
 
         Parameters come as a mapping or as keywords: `library.query("papers-by-year", year=2008)`.
         """
-        from ontodoc.graph.results import as_python
+        from ontodoc.graph.query.results import as_python
 
         with self._answering(query, {**(params or {}), **more}, allow_network) as answer:
             return as_python(answer)
@@ -44,7 +44,7 @@ class Querying(LibraryCore):
         self, query: str | Path, params: Parameters, out: BinaryIO, *, format: str, allow_network: bool = False
     ) -> None:
         """Stream an answer as json, xml, csv or tsv, or its triples as turtle, rdfxml, ntriples or jsonld."""
-        from ontodoc.graph.results import write
+        from ontodoc.graph.query.results import write
 
         with self._answering(query, params, allow_network) as answer:
             write(answer, [format], out)
@@ -64,7 +64,7 @@ class Querying(LibraryCore):
         It runs in a process of its own, and past either limit it is stopped with a QueryLimitError.
         """
         from ontodoc import workers
-        from ontodoc.graph.asking import QueryLimitError, document
+        from ontodoc.graph.query.running import QueryLimitError, document
 
         formats = [format] if isinstance(format, str) else list(format)
         with self._graph() as store:
@@ -87,7 +87,7 @@ class Querying(LibraryCore):
 
     def use_store(self, url: str | None, update_url: str | None = None, *, progress: "Progress | None" = None) -> None:
         """Keep the graph on a SPARQL 1.1 server from now on, or with None in the library's folder again."""
-        from ontodoc.graph import remote
+        from ontodoc.graph.stores import remote
 
         addresses = None
         if url:
@@ -106,7 +106,7 @@ class Querying(LibraryCore):
             with self._remote(addresses, progress, rebuild=rebuild) as store:
                 yield store
         else:
-            from ontodoc.graph import embedded
+            from ontodoc.graph.stores import embedded
 
             yield embedded.current(self.path / "graph", self.ledger, progress, rebuild=rebuild)
 
@@ -114,7 +114,7 @@ class Querying(LibraryCore):
     def _remote(
         self, addresses: dict[str, str], progress: "Progress | None", *, rebuild: bool = False
     ) -> "Iterator[RemoteStore]":
-        from ontodoc.graph import remote
+        from ontodoc.graph.stores import remote
 
         with (
             closing(remote.RemoteStore(**addresses)) as store,
@@ -124,7 +124,7 @@ class Querying(LibraryCore):
 
     @contextmanager
     def _answering(self, query: str | Path, params: Parameters, allow_network: bool = False) -> "Iterator[Answer]":
-        from ontodoc.graph.asking import answering
+        from ontodoc.graph.query.running import answering
 
         with (
             self._graph() as store,
@@ -133,10 +133,10 @@ class Querying(LibraryCore):
             yield answer
 
     def _text(self, query: str | Path, params: Parameters, store: "Store") -> str:
-        from ontodoc.graph import sparql
-        from ontodoc.graph.parameters import Binder
-        from ontodoc.graph.stored import find_query
-        from ontodoc.graph.tallies import ready_query
+        from ontodoc.graph.query import sparql
+        from ontodoc.graph.query.parameters import Binder
+        from ontodoc.graph.query.stored import find_query
+        from ontodoc.graph.stores.tallies import ready_query
 
         found = find_query(query)
         sparql.check_size(found.text)

@@ -12,11 +12,12 @@ from ontodoc.ledger import mint
 from ontodoc.library.core import LibraryCore
 from ontodoc.normalize.text import clean
 from ontodoc.record import Agent, Claim, Paper, Record
-from ontodoc.resolve import decisions, roster
+from ontodoc.resolve import decisions
 from ontodoc.resolve.advice import Adviser, byline_region
-from ontodoc.resolve.components import source_keys
+from ontodoc.resolve.agents import roster
 from ontodoc.resolve.decisions import Decision
 from ontodoc.resolve.duplicates import Duplicate, Kind, doubtful_agents, doubtful_papers
+from ontodoc.resolve.papers.components import source_keys
 
 Thing = Paper | Agent | str | PathLike[str]
 

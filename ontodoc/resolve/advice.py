@@ -15,9 +15,9 @@ from ontodoc.ledger import Ledger, mint
 from ontodoc.ledger.reading import decode_record, decode_sources
 from ontodoc.normalize.text import fold
 from ontodoc.record import Author, Record
-from ontodoc.resolve.institutions import organization_key
-from ontodoc.resolve.personal_names import compatible, parse
-from ontodoc.resolve.titles import Likeness, likeness, marks_differ
+from ontodoc.resolve.agents.institutions import organization_key
+from ontodoc.resolve.agents.personal_names import compatible, parse
+from ontodoc.resolve.papers.titles import Likeness, likeness, marks_differ
 
 SURE_OF_NAMES = 0.98  # a byline is mostly the right lines even when a name in it is garbled, so the bar is high
 SURE_OF_TITLE = 0.9

@@ -7,8 +7,10 @@ from msgspec import Struct, json
 from ontodoc.errors import InputError, NotFoundError
 from ontodoc.ledger import AMONG, Ledger, among
 from ontodoc.ledger.database import now
-from ontodoc.resolve import agents, papers, roster
-from ontodoc.resolve.components import source_keys
+from ontodoc.resolve.agents import mentions as agents
+from ontodoc.resolve.agents import roster
+from ontodoc.resolve.papers import placing as papers
+from ontodoc.resolve.papers.components import source_keys
 
 
 class Decision(Struct):

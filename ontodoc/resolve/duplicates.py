@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from ontodoc.ledger import Ledger
 from ontodoc.record import Agent, Paper
-from ontodoc.resolve import roster
-from ontodoc.resolve.matching import Verdict
-from ontodoc.resolve.personal_names import compatible, parse
+from ontodoc.resolve.agents import roster
+from ontodoc.resolve.agents.personal_names import compatible, parse
+from ontodoc.resolve.papers.matching import Verdict
 
 Kind = Literal["paper", "person", "organization"]
 

@@ -7,7 +7,7 @@ from msgspec import json
 
 from ontodoc.normalize.text import fold
 from ontodoc.record import Paper, Record, Value
-from ontodoc.resolve.personal_names import parse
+from ontodoc.resolve.agents.personal_names import parse
 from ontodoc.subjects.schemes import codes_with_ancestors
 
 VERSION = 1  # raise it when documents or terms change, and libraries index themselves again

@@ -9,8 +9,8 @@ from ontodoc.errors import InputError
 from ontodoc.graph.vocabulary import AREA
 from ontodoc.ledger import Ledger
 from ontodoc.normalize.names import parse_name
-from ontodoc.resolve.personal_names import parse
-from ontodoc.resolve.roster import agent_by_iri
+from ontodoc.resolve.agents.personal_names import parse
+from ontodoc.resolve.agents.roster import agent_by_iri
 from ontodoc.search import queries
 from ontodoc.search.documents import byline_terms, terms
 from ontodoc.search.results import Facet, Hit

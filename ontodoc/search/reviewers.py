@@ -8,9 +8,9 @@ from tantivy import Query, Searcher
 from ontodoc.ledger import Ledger
 from ontodoc.ledger.reading import decode_record
 from ontodoc.record import Agent, Author, Record
-from ontodoc.resolve.institutions import Institution, institution
-from ontodoc.resolve.personal_names import COMMON, Name, compatible, parse
-from ontodoc.resolve.roster import agent_number
+from ontodoc.resolve.agents.institutions import Institution, institution
+from ontodoc.resolve.agents.personal_names import COMMON, Name, compatible, parse
+from ontodoc.resolve.agents.roster import agent_number
 from ontodoc.search import queries
 from ontodoc.search.documents import byline_terms
 from ontodoc.search.finding import ranked

@@ -133,7 +133,7 @@ def _read(target: Path | str, rules: Path | None, links: bool) -> Iterable[Claim
 
         return jsonl.read_claims(target)
     if is_rdf(target):
-        from ontodoc.sources import rdf
+        from ontodoc.sources.rdf import claims as rdf
 
         return rdf.read_claims(target)
     from ontodoc.sources import entries

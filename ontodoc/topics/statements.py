@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ontodoc.graph.terms import date, literal, typed
+from ontodoc.graph.mapping.terms import date, literal, typed
 from ontodoc.graph.vocabulary import expand
 from ontodoc.topics.run import Run
 

@@ -11,11 +11,13 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from ontodoc.errors import ConflictError, InputError, NotFoundError, OntoDocError
-from ontodoc.graph.asking import QueryLimitError
+from ontodoc.graph.query.running import QueryLimitError
 from ontodoc.normalize.text import clean
-from ontodoc.web import accounts, api, duplicates, explore, grobid, oai, resources, review, sparql
+from ontodoc.web.api import routes as api
+from ontodoc.web.api.openapi import description
 from ontodoc.web.guard import READ_ONLY
-from ontodoc.web.openapi import description
+from ontodoc.web.pages import accounts, duplicates, explore, resources, review
+from ontodoc.web.protocols import grobid, oai, sparql
 from ontodoc.web.rendering import STATIC, render
 from ontodoc.web.site import ENVELOPE, MAX_BODY, Site
 from ontodoc.web.visit import Reader, is_browser

@@ -13,13 +13,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
 from ontodoc.export import FORMATS
-from ontodoc.graph.results import IRI
+from ontodoc.graph.query.results import IRI
 from ontodoc.graph.vocabulary import AREA, RECORD_FIELDS, TERMS, prefixed
 from ontodoc.ledger.derive import fields_of
 from ontodoc.normalize.identifiers import doi_url
 from ontodoc.normalize.languages import languages
 from ontodoc.subjects.schemes import Area, areas
-from ontodoc.web import charts
+from ontodoc.web.pages import charts
 from ontodoc.web.selection import PAGE_SIZE
 from ontodoc.web.site import Site
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from ontodoc.record import Author, Record
-from ontodoc.resolve.citation_entries import Entry, keys_of
+from ontodoc.resolve.works.citation_entries import Entry, keys_of
 
 TITLE = "Adaptive skip lists for compressed inverted indexes"
 BARE = Record(

@@ -12,8 +12,8 @@ from rdflib import DCTERMS, FOAF, RDF
 from ontodoc import Library
 from ontodoc.errors import InputError
 from ontodoc.export import FORMATS, rdf
-from ontodoc.graph.terms import printable
-from ontodoc.graph.triples import Description
+from ontodoc.graph.mapping.terms import printable
+from ontodoc.graph.mapping.triples import Description
 from ontodoc.graph.vocabulary import AREA, OD
 from ontodoc.record import Paper, Record, Value
 from tests.graph.samples import EVERY_TERM, INDEXING, PLANNING, RANKING, fill, triples

@@ -8,8 +8,8 @@ from rdflib.query import Result
 
 from ontodoc import Library
 from ontodoc.errors import InputError
-from ontodoc.graph.asking import QueryLimitError
-from ontodoc.graph.results import IRI
+from ontodoc.graph.query.results import IRI
+from ontodoc.graph.query.running import QueryLimitError
 from tests.graph.samples import BARE, RANKING, RECORDS, fill
 from tests.graph.servers import stand_in
 

@@ -1,9 +1,9 @@
 import pytest
 
 from ontodoc.errors import InputError
-from ontodoc.graph.reading import read_rdf
 from ontodoc.graph.vocabulary import PREFIXES
 from ontodoc.record import Author, Subject, Value
+from ontodoc.sources.rdf.papers import read_rdf
 from tests.graph.samples import ORCID
 from tests.graph.servers import stand_in
 

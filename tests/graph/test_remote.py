@@ -5,7 +5,7 @@ import pytest
 
 from ontodoc import Library
 from ontodoc.errors import InputError, LibraryError
-from ontodoc.graph.remote import RemoteStore
+from ontodoc.graph.stores.remote import RemoteStore
 from tests.graph.samples import PLANNING, RANKING
 from tests.graph.servers import stand_in
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from ontodoc.errors import NotFoundError
-from ontodoc.graph import embedded
-from ontodoc.graph.sparql import with_prefixes
+from ontodoc.graph.query.sparql import with_prefixes
+from ontodoc.graph.stores import embedded
 from ontodoc.record import Author, Record
 from tests.graph.samples import EVERY_TERM, INDEXING, PLANNING, RANKING, RECORDS, fill, triples
 

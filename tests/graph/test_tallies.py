@@ -1,6 +1,6 @@
 import random
 
-from ontodoc.graph import embedded, tallies
+from ontodoc.graph.stores import embedded, tallies
 from ontodoc.record import Author, Record, Subject
 
 CODES = ["H.3.3", "H.3.1", "H.2", "I.2"]

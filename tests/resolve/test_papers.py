@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ontodoc import Library
 from ontodoc.errors import InputError, NotFoundError
 from ontodoc.record import Author, Claim, Record
-from ontodoc.resolve.matching import Verdict, compare, sketch
+from ontodoc.resolve.papers.matching import Verdict, compare, sketch
 
 TITLE = "Sorting Pebbles on a Moving Conveyor Belt"
 ABSTRACT = "We sort pebbles while the belt moves, and prove that no slower belt can help the sorter at all. " * 3

@@ -4,8 +4,8 @@ import pytest
 
 from ontodoc import Library
 from ontodoc.errors import InputError
-from ontodoc.resolve.institutions import institution
-from ontodoc.resolve.personal_names import compatible, parse
+from ontodoc.resolve.agents.institutions import institution
+from ontodoc.resolve.agents.personal_names import compatible, parse
 
 TITLES = ["Sorting Pebbles", "Clouds over Lisbon", "Frugal Compilers", "Whale Song Archives", "Glass Bridges"]
 ORCIDS = "0000-0002-1825-0097", "0000-0001-5109-3700"

@@ -8,7 +8,7 @@ from oaipmh_scythe import Scythe
 
 from ontodoc import Library, Record
 from ontodoc.record import Subject
-from ontodoc.web import oai
+from ontodoc.web.protocols import oai
 from tests.web.serving import HOSTILE, RECORDS, serving
 
 LIST = "verb=ListRecords&metadataPrefix=oai_dc"

@@ -7,7 +7,7 @@ from ontodoc import Author, Record
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.normalize.records import normalize
 from ontodoc.record import Claim, Evidence, Subject, Value
-from ontodoc.web import form
+from ontodoc.web.pages import form
 from tests.pdfs import TITLE, paper_pdf
 from tests.web.serving import HOSTILE, RECORDS, page, serving, submit, text_of
 

@@ -1,0 +1,110 @@
+"""`duplicates`, `merge`, `split` and `undo`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ontodoc.cli.commands.search import format_option
+from ontodoc.cli.common import library_option, main, open_library, say
+
+if TYPE_CHECKING:
+    from ontodoc.resolve.decisions import Decision
+    from ontodoc.resolve.duplicates import Kind, Suspect
+
+
+@main.command()
+@click.option("--kind", type=click.Choice(["paper", "person", "organization"]), help="Only this kind.")
+@click.option("--limit", "-n", type=click.IntRange(min=0), default=50, help="How many of each kind; 0 for all.")
+@format_option
+@library_option
+def duplicates(kind: "Kind | None", limit: int, format_: str, folder: Path) -> None:
+    """List the papers, people and organizations that may be one, with reasons.
+
+    Settle a pair with 'ontodoc merge A B' or 'ontodoc split A B'.
+
+    \b
+    Example:
+      ontodoc duplicates --kind person
+    """
+    from msgspec import json
+
+    pairs = open_library(folder).duplicates(kind, limit=limit or None)
+    for pair in pairs:
+        if format_ == "jsonl":
+            one, other = ({"id": side.id, "iri": side.iri, "name": side.name} for side in (pair.one, pair.other))
+            click.echo(json.encode({"kind": pair.kind, "one": one, "other": other, "reason": pair.reason}))
+        else:
+            click.echo(f"{pair.kind}: {pair.reason}\n  {_describe(pair.one)}\n  {_describe(pair.other)}")
+    if not pairs:
+        say("No doubtful pairs.")
+
+
+@main.command()
+@click.argument("survivor")
+@click.argument("others", metavar="OTHER...", nargs=-1, required=True)
+@library_option
+def merge(survivor: str, others: tuple[str, ...], folder: Path) -> None:
+    """Make papers, people or organizations one. 'ontodoc undo' takes it back.
+
+    Name each by its id or IRI, or by a DOI, file, title, ORCID or name that fits only one. The OTHERs' IRIs keep
+    leading to the SURVIVOR.
+
+    \b
+    Example:
+      ontodoc merge "Ana Silva" "A. Silva"
+    """
+    _report(open_library(folder).merge(survivor, *others))
+
+
+@main.command()
+@click.argument("one")
+@click.argument("other", required=False)
+@click.option("--source", "sources", multiple=True, help="A source of the paper ONE, as 'show' names it.")
+@click.option("--paper", "papers", multiple=True, help="A paper of the person or organization ONE.")
+@library_option
+def split(one: str, other: str | None, sources: tuple[str, ...], papers: tuple[str, ...], folder: Path) -> None:
+    """Keep two things apart for good, or take one apart. 'ontodoc undo' takes it back.
+
+    Two that were merged are named by their ids from before. A paper named alone becomes one paper per source.
+
+    \b
+    Examples:
+      ontodoc split 5f1c0a9be2d4 90be11c2aa07
+      ontodoc split "Skip Lists" --source skip-lists.pdf
+      ontodoc split "Wei Wang" --paper 10.1145/361219.361220
+    """
+    _report(open_library(folder).split(one, other, sources=sources, papers=papers))
+
+
+@main.command()
+@click.argument("number", type=click.IntRange(1, 10**12), required=False)
+@click.option("--list", "listing", is_flag=True, help="List the merges and splits that stand, and undo nothing.")
+@library_option
+def undo(number: int | None, listing: bool, folder: Path) -> None:
+    """Take back a merge or a split: the latest, or the one with this NUMBER.
+
+    \b
+    Example:
+      ontodoc undo --list
+      ontodoc undo 3
+    """
+    library = open_library(folder)
+    if listing:
+        for decision in library.decisions():
+            click.echo(f"{decision.number}  {decision.time}  {decision.summary}")
+    else:
+        say(f"Undone: {library.undo(number).summary}")
+
+
+def _report(decision: "Decision") -> None:
+    say(f"Done: {decision.summary} (take it back with 'ontodoc undo {decision.number}')")
+
+
+def _describe(suspect: "Suspect") -> str:
+    record = suspect.paper.record
+    if suspect.agent:
+        count = f"{suspect.papers:,} papers, such as" if suspect.papers > 1 else "1 paper:"
+        return f"{suspect.id}  {suspect.name} ({count} {record.title})"
+    details = [", ".join(author.name for author in record.authors[:3]), record.venue, record.year, record.doi]
+    return f"{suspect.id}  {suspect.name} ({'; '.join(str(detail) for detail in details if detail)})"

@@ -1,0 +1,1 @@
+"""SPARQL queries, their parameters and their answers."""

@@ -1,0 +1,1 @@
+"""Where the graph is kept, and how it follows the ledger."""

@@ -1,0 +1,1 @@
+"""Which claims are about one paper, and what they add up to."""

@@ -1,0 +1,1 @@
+"""Which work a reference cites."""

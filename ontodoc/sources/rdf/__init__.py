@@ -1,0 +1,1 @@
+"""Papers and other statements from RDF files."""

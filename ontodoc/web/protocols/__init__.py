@@ -1,0 +1,1 @@
+"""SPARQL, OAI-PMH and GROBID's API."""
