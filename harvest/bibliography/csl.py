@@ -9,6 +9,8 @@ from harvest.entry import Entry, HarvestError, Name, Term
 from harvest.fields import Synonyms, listed
 from harvest.text import plain
 
+# What CSL means by the words that other formats use in another sense.
+_SENSES = {"article": "preprint", "review": "review of a work", "collection": "archival collection"}
 _CSL = Synonyms(
     identifier="id", title="title", abstract="abstract", keywords="keyword keywords categories",
     doi="doi", arxiv="arxiv",
@@ -44,7 +46,7 @@ def _entry(item: dict[str, Any]) -> Entry:
     entry = _CSL.entry(fields)
     if subtitle := " ".join(fields.get("subtitle", [])):
         entry.title += ": " + plain(subtitle)
-    entry.kind = "preprint" if entry.kind == "article" else entry.kind  # as CSL uses the word
+    entry.kind = _SENSES.get(entry.kind, entry.kind)
     entry.date = _date(item.get("issued", {}))
     people: Iterator[Any] = zip_longest(
         listed(item.get("author", [])), item.get("custom", {}).get("authors", []), fillvalue={}

@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from ontodoc.export.citation import given_subjects, kind_word
+from ontodoc.export.citation import given_subjects
+from ontodoc.normalize.kinds import UNKNOWN, kind_of, kind_word
 from ontodoc.normalize.names import name_parts, name_suffix
 from ontodoc.normalize.text import fold
 from ontodoc.record import Author, Paper, Record
 
-_TYPES = {
-    "article-journal": "article", "paper-conference": "inproceedings", "chapter": "incollection", "book": "book",
-    "thesis": "phdthesis", "report": "techreport",
-}  # fmt: skip
 _SPECIAL = {
     "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}",
@@ -26,7 +23,7 @@ _VERBATIM = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
 def write(papers: Iterable[Paper], out: BinaryIO) -> None:
     for paper in papers:
         fields = ",\n".join(f"  {name} = {{{value}}}" for name, value in _fields(paper.record).items() if value)
-        out.write(f"@{_TYPES.get(paper.record.kind or '', 'misc')}{{{_key(paper)},\n{fields}\n}}\n\n".encode())
+        out.write(f"@{kind_of(paper.record.kind).bibtex}{{{_key(paper)},\n{fields}\n}}\n\n".encode())
 
 
 def _key(paper: Paper) -> str:
@@ -36,16 +33,16 @@ def _key(paper: Paper) -> str:
 
 
 def _fields(record: Record) -> dict[str, str | None]:
-    venue = "booktitle" if record.kind in ("paper-conference", "chapter") else "journal"
-    publisher = {"thesis": "school", "report": "institution"}.get(record.kind or "", "publisher")
+    kind = kind_of(record.kind)
+    subtype = kind_word(record.kind) if kind.bibtex == UNKNOWN.bibtex else None
     return {
         "title": _INNER_CAPITAL.sub(r"{\g<0>}", _escape(record.title)),  # styles would lower the case of "DNA"
         "author": " and ".join(map(_name, record.authors)),
-        venue: _escape(record.venue),
+        "booktitle" if kind.is_in_book else "journal": _escape(record.venue),
         "volume": _escape(record.volume),
         "number": _escape(record.issue),
         "pages": _escape(record.pages).replace("-", "--"),
-        publisher: _escape(record.publisher),
+        kind.bibtex_publisher: _escape(record.publisher),
         "year": str(record.year or ""),
         "date": record.date if len(record.date or "") > 4 else None,
         "doi": (record.doi or "").translate(_VERBATIM),
@@ -58,7 +55,7 @@ def _fields(record: Record) -> dict[str, str | None]:
         "acmclass": "; ".join(given_subjects(record)),
         "language": record.language,
         "license": _escape(record.license),
-        "entrysubtype": None if record.kind in _TYPES else _escape(kind_word(record)),
+        "entrysubtype": subtype and subtype.translate(_VERBATIM),
     }
 
 

@@ -10,11 +10,6 @@ def given_subjects(record: Record) -> list[str]:
     return [name for subject in stated if (name := subject.code or subject.iri)]
 
 
-def kind_word(record: Record) -> str | None:
-    """Outside CSL, "article" means a journal's."""
-    return "preprint" if record.kind == "article" else record.kind
-
-
 def catalogue_name(author: Author) -> str:
     """Surname first. An organization that could pass for a person ends in a comma, as EndNote has it."""
     return (

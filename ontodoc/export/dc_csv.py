@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from ontodoc.export.citation import catalogue_name, given_subjects, kind_word
+from ontodoc.export.citation import catalogue_name, given_subjects
 from ontodoc.graph.vocabulary import TERMS
+from ontodoc.normalize.kinds import kind_word
 from ontodoc.normalize.languages import language_tag
 from ontodoc.record import Paper, Record, Value
 
@@ -38,7 +39,7 @@ def _columns(record: Record) -> dict[str, Sequence[str | None]]:
         "dc.subject.classification": list(given_subjects(record)),
         "dc.date.issued": [record.date],
         "dc.publisher": [record.publisher],
-        "dc.type": [kind_word(record)],
+        "dc.type": [kind_word(record.kind)],
         "dc.language.iso": [record.language and language_tag(record.language)],
         "dc.rights.uri": [record.license],
         "dc.identifier.doi": [record.doi],

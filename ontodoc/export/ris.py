@@ -3,14 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from ontodoc.export.citation import catalogue_name, given_subjects, kind_word
+from ontodoc.export.citation import catalogue_name, given_subjects
+from ontodoc.normalize.kinds import UNKNOWN, kind_of, kind_word
 from ontodoc.record import Paper
-
-_TYPES = {
-    "article-journal": "JOUR", "paper-conference": "CPAPER", "chapter": "CHAP", "book": "BOOK", "thesis": "THES",
-    "report": "RPRT", "dataset": "DATA", "software": "COMP", "article-newspaper": "NEWS", "article-magazine": "MGZN",
-    "post-weblog": "BLOG", "webpage": "ELEC", "patent": "PAT", "manuscript": "UNPB",
-}  # fmt: skip
 
 
 def write(papers: Iterable[Paper], out: BinaryIO) -> None:
@@ -20,10 +15,10 @@ def write(papers: Iterable[Paper], out: BinaryIO) -> None:
 
 
 def _tags(paper: Paper) -> Iterator[tuple[str, str | None]]:
-    record = paper.record
+    record, kind = paper.record, kind_of(paper.record.kind)
     first_page, _, last_page = (record.pages or "").partition("-")
     notes = {"arXiv": record.arxiv, "License": record.license, "ACM classes": "; ".join(given_subjects(record))}
-    yield "TY", _TYPES.get(record.kind or "", "GEN")
+    yield "TY", kind.ris
     yield "ID", paper.id
     yield "TI", record.title
     yield from (("AU", catalogue_name(author)) for author in record.authors)
@@ -41,5 +36,5 @@ def _tags(paper: Paper) -> Iterator[tuple[str, str | None]]:
     yield "DA", record.date and "/".join([*record.date.split("-"), "", "", ""][:4])
     yield from (("PB", record.publisher), ("DO", record.doi), ("UR", record.url), ("L1", record.pdf_url))
     yield "LA", record.language
-    yield "M3", None if record.kind in _TYPES else kind_word(record)
+    yield "M3", kind_word(record.kind) if kind.ris == UNKNOWN.ris else None
     yield from (("N1", f"{label}: {note}") for label, note in notes.items() if note)

@@ -2,6 +2,7 @@
 
 from lxml import etree
 
+from ontodoc.normalize.kinds import kind_of
 from ontodoc.normalize.languages import language_tag
 from ontodoc.normalize.names import name_parts, name_suffix
 from ontodoc.record import Author, Record
@@ -63,7 +64,7 @@ def _add_author(analytic: Element, author: Author) -> Element:
 
 def _add_container(source: Element, record: Record) -> None:
     container = _add(source, "monogr")
-    level = "m" if record.kind in ("paper-conference", "chapter") else "j"
+    level = "m" if kind_of(record.kind).is_in_book else "j"
     _fill(container, "title", record.venue, level=level, type="main")
     imprint = _add(container, "imprint")
     _fill(imprint, "publisher", record.publisher)

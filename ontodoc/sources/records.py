@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -11,30 +10,11 @@ from harvest.text import without_label
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.identifiers import find_arxiv, find_doi
+from ontodoc.normalize.kinds import guess_kind
 from ontodoc.normalize.names import parse_name, split_names
 from ontodoc.record import Author, Record, Subject, Value
 from ontodoc.subjects.schemes import acm_subjects
 
-# CSL item types by what BibTeX, RIS, Zotero, Web of Science and repositories call them. The first match wins.
-_KINDS = {
-    "paper-conference": r"conf|proceedings.?(?:paper|article)|inproceedings|cpaper|^c$",
-    "chapter": r"chap|incollection|inbook|book ?(?:section|part)",
-    "thesis": r"^thes$|thesis|dissertation",
-    "report": r"report|rprt|working ?paper",
-    "dataset": r"^data$|data ?set",
-    "software": r"software|^comp$|computerprogram",
-    "article-newspaper": r"^news",
-    "article-magazine": r"mgzn|^magazine|article-magazine",
-    "post-weblog": r"blog",
-    "webpage": r"^elec$|^online$|webpage",
-    "patent": r"^pat(?:ent)?$",
-    "manuscript": r"manuscript|unpublished|unpb",
-    "speech": r"^speech$|presentation|lecture",
-    "standard": r"^stand(?:ard)?$",
-    "article": r"preprint|posted-content",
-    "article-journal": r"jour|article|^review$|^j$|ieee magazines",
-    "book": r"book|monograph|^proceedings$|^b$",
-}
 _CODED = re.compile(r"(?:ACM: ?)?[A-K]\.(?:\d|m\b|: )")  # "H.3.3", with or without its label
 _PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
 _PLAIN_FIELDS = ("title", "venue", "volume", "issue", "publisher", "language", "license", "pdf_url")
@@ -55,7 +35,7 @@ def record_of(entry: Entry) -> Record:
         year=int(date[:4]) if date else None,
         date=date,
         pages=_pages(entry.pages),
-        kind=_kind(entry.kind),
+        kind=guess_kind(entry.kind),
         url=url or None,
         subjects=[*chain(*coded.values()), *_most_specific(entry.classification)],
         terms=_terms(entry.terms),
@@ -81,13 +61,6 @@ def _authors(name: Name) -> list[Author]:
 def _pages(text: str) -> str | None:
     pages = re.sub(r"^(\w+)-\1$", r"\1", _PAGE_RANGE.sub("-", re.sub(r"^(?:Pages?|pp?\.) ", "", text)))
     return pages if re.search(r"\d|^[ivxlc-]+$", pages, re.IGNORECASE) else None
-
-
-@lru_cache(maxsize=1024)
-def _kind(text: str) -> str | None:
-    if text in _KINDS and text != "article":
-        return text
-    return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, text, re.IGNORECASE)), None)
 
 
 def _most_specific(passages: list[str]) -> list[Subject]:

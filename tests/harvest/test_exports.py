@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from harvest.files import read_bytes
 from ontodoc.export import bibtex, csl, dc_csv, ris
+from ontodoc.normalize.kinds import KINDS
 from ontodoc.normalize.records import normalize
 from ontodoc.normalize.text import clean
 from ontodoc.record import Author, Paper, Record, Subject, Value
@@ -57,7 +58,7 @@ def read_back(writer, *records):
 
 @WRITERS
 def test_records_read_back_the_same(writer):
-    kinds = ["article", "article-journal", "thesis", "dataset", "chapter", "report", None]
+    kinds = [kind for kind in (*KINDS, None) if (writer, kind) != (csl, "document")]  # which CSL writes for no kind
     records = [FULL, Record(title="Bare", keywords=["one, only"]), *(replace(FULL, kind=kind) for kind in kinds)]
     assert read_back(writer, *records) == records
 

@@ -7,6 +7,7 @@ from ontodoc.graph.mapping.triples import identifiers
 from ontodoc.graph.vocabulary import AREA, DC, DCTERMS, TERMS
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_orcid
+from ontodoc.normalize.kinds import KIND_OF_CLASS
 from ontodoc.normalize.languages import language_code
 from ontodoc.normalize.names import parse_name
 from ontodoc.normalize.text import clean
@@ -16,17 +17,8 @@ from ontodoc.sources.rdf.parsing import Fact
 from ontodoc.sources.rdf.values import NAMES, ValueReader, take_classes, without_implied
 from ontodoc.subjects.schemes import area_subject
 
-# The classes of papers, with their CSL item types where the class tells.
-_KINDS = {
-    **dict.fromkeys(("bibo:Book", "schema:Book", "fabio:Book"), "book"),
-    **dict.fromkeys(("bibo:Chapter", "bibo:BookSection", "schema:Chapter", "fabio:BookChapter"), "chapter"),
-    **dict.fromkeys(("bibo:Thesis", "schema:Thesis", "fabio:Thesis", "fabio:DoctoralThesis"), "thesis"),
-    **dict.fromkeys(("bibo:Report", "schema:Report", "fabio:Report", "fabio:TechnicalReport"), "report"),
-    **dict.fromkeys(("fabio:ConferencePaper", "fabio:ProceedingsPaper"), "paper-conference"),
-    "fabio:JournalArticle": "article-journal",
-}
 _PAPERS = {
-    *_KINDS,
+    *KIND_OF_CLASS,
     *("od:Document", "foaf:Document", "dcterms:BibliographicResource", "dcmitype:Text"),
     *("bibo:Document", "bibo:Article", "bibo:AcademicArticle", "bibo:Manuscript"),
     *("schema:CreativeWork", "schema:Article", "schema:ScholarlyArticle", "schema:TechArticle"),
@@ -81,7 +73,7 @@ class ForeignReader(ValueReader):
             publisher=_first(
                 value.text for value in self.values("dcterms:publisher", "dc:publisher", "schema:publisher")
             ),
-            kind=_first(_KINDS.get(name) for name in sorted(node.types)),
+            kind=_first(KIND_OF_CLASS.get(name) for name in sorted(node.types)),
             language=_first(language_code((value.iri or value.text or "").rpartition("/")[2]) for value in languages),
             license=_first(value.iri or value.text for value in self.values("dcterms:license", "schema:license")),
             pages=self._pages(),

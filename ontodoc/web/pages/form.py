@@ -13,6 +13,7 @@ from starlette.datastructures import FormData
 from ontodoc.errors import InputError
 from ontodoc.ledger import mint
 from ontodoc.normalize.identifiers import find_orcid
+from ontodoc.normalize.kinds import KINDS
 from ontodoc.normalize.languages import language_code, languages
 from ontodoc.normalize.names import parse_name
 from ontodoc.normalize.text import clean
@@ -22,16 +23,7 @@ TEXTS = (
     *("title", "abstract", "date", "venue", "doi", "language", "kind", "volume", "issue", "pages"),
     *("publisher", "license", "arxiv", "url", "pdf_url"),
 )
-KINDS = {
-    "article-journal": "Journal article",
-    "paper-conference": "Conference paper",
-    "article": "Preprint",
-    "chapter": "Book chapter",
-    "book": "Book",
-    "thesis": "Thesis",
-    "report": "Report",
-    "dataset": "Data set",
-}
+KIND_LABELS = {name: KINDS[name].label for name in sorted(KINDS, key=lambda name: KINDS[name].label)}
 
 Entries = dict[str, Any]  # by field: a text, or a list of texts or of rows. What is empty is left out.
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from ontodoc.graph.mapping.triples import identifiers
+from ontodoc.normalize.kinds import kind_of
 from ontodoc.normalize.languages import language_tag
 from ontodoc.normalize.names import inverted_name
 from ontodoc.record import Paper, Record
 
 Tag = tuple[str, str | None]
-
-_VENUES = {"paper-conference": "citation_conference_title", "chapter": "citation_inbook_title"}
 
 
 def meta_tags(paper: Paper) -> list[Tag]:
@@ -25,7 +24,7 @@ def _highwire(record: Record) -> Iterator[Tag]:
     first, _, last = (record.pages or "").replace("–", "-").partition("-")
     yield from {
         "citation_publication_date": record.date and record.date.replace("-", "/"),
-        _VENUES.get(record.kind or "", "citation_journal_title"): record.venue,
+        kind_of(record.kind).highwire_venue: record.venue,
         "citation_volume": record.volume,
         "citation_issue": record.issue,
         "citation_firstpage": first,
