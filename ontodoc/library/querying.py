@@ -136,11 +136,8 @@ class Querying(LibraryCore):
         from ontodoc.graph.query import sparql
         from ontodoc.graph.query.parameters import Binder
         from ontodoc.graph.query.stored import find_query
-        from ontodoc.graph.stores.tallies import ready_query
 
         found = find_query(query)
         sparql.check_size(found.text)
         terms = Binder(self.ledger, store).terms(found, params or {})
-        is_stored = found is self.stored_queries().get(found.name)
-        ready = ready_query(getattr(store, "tallies", {}), found.name, terms) if is_stored else None
-        return sparql.with_prefixes(ready or sparql.bind(found.text, terms))
+        return sparql.with_prefixes(sparql.bind(found.text, terms))

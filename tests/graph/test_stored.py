@@ -2,6 +2,7 @@ import pytest
 
 from ontodoc import Library
 from ontodoc.errors import InputError, NotFoundError
+from ontodoc.record import Record, Subject
 from tests.graph.samples import AWKWARD, BARE, ORCID
 
 RANKING, INDEXING, PLANNING = "Ranking Pages", "Indexing Words", "Planejamento de Robôs"
@@ -101,3 +102,15 @@ def test_a_parameter_is_never_syntax(known, text):
 def test_mistakes_are_named(known, name, params, error, words):
     with pytest.raises(error, match=words):
         known.query(name, params)
+
+
+def test_a_users_concept_under_an_area_counts(library):
+    own = Subject(label="Lanterns", iri="urn:x:lanterns")
+    library.add(
+        Record(title="One", year=2000, subjects=[Subject("H.2")]), Record(title="Two", year=2000, subjects=[own])
+    )
+    library.update_graph()
+    with library.writing():
+        line = "<urn:x:lanterns> <http://www.w3.org/2004/02/skos/core#broader> <https://w3id.org/ontodoc/area/H.2> ."
+        library.ledger.add_statements("user", [line])
+    assert library.query("area-growth", area="H") == [{"year": 2000, "papers": 2}]

@@ -14,17 +14,14 @@ from pathlib import Path
 
 import portalocker
 import pyoxigraph
-from msgspec import DecodeError, msgpack
 from portalocker import LockFlags
 
 from ontodoc.errors import LibraryError
 from ontodoc.graph.stores.store import Answer, answer_of
 from ontodoc.graph.stores.sync import Progress, can_catch_up, catch_up, fill, graph_version
-from ontodoc.graph.stores.tallies import Tally, tally_again, tally_all
 from ontodoc.ledger import Ledger
 
 _BULK = 1 << 21  # characters from which the bulk loader is the quicker one
-_TALLIES = "tallies"
 _HELD = "held"  # a file in each generation, on which its readers keep a shared lock
 
 
@@ -53,8 +50,7 @@ class Generation(EmbeddedStore):
         portalocker.lock(held, LockFlags.SHARED)
         try:
             super().__init__(pyoxigraph.Store.read_only(str(path)))
-            self.tallies = msgpack.decode((path / _TALLIES).read_bytes(), type=dict[str, Tally])
-        except (RuntimeError, DecodeError) as error:  # damaged files
+        except RuntimeError as error:  # damaged files
             raise OSError(str(error)) from error
 
     def __reduce__(self) -> tuple[object, tuple[Path]]:
@@ -116,14 +112,11 @@ def _write(draft: Path, ledger: Ledger, last: Generation | None, progress: Progr
         last.store.backup(draft)
     writer = EmbeddedStore(pyoxigraph.Store(draft))
     if last:
-        changed = catch_up(writer, ledger, _sequence(last.path))
-        tallies = tally_again(last.tallies, last, writer, changed)
+        catch_up(writer, ledger, _sequence(last.path))
     else:
         fill(writer, ledger, progress)
         writer.store.flush()
         writer.store.optimize()
-        tallies = tally_all(writer)
-    (draft / _TALLIES).write_bytes(msgpack.encode(tallies))
     writer.store.flush()
 
 

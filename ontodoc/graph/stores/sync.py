@@ -45,14 +45,13 @@ def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None
         loading.result()
 
 
-def catch_up(store: Store, ledger: Ledger, since: int) -> list[str]:
-    """Forget every node that may have changed, and state it again. Returns the IRIs of the papers and subjects."""
+def catch_up(store: Store, ledger: Ledger, since: int) -> None:
+    """Forget every node that may have changed, and state it again."""
     update, subjects = _Update(store, ledger), ledger.statements_changed_since(since)
-    changed = ledger.changed_since(since)
-    papers = [iri for numbers in batched(changed, _BATCH) for iri in update.replace_papers(numbers)]
+    for numbers in batched(ledger.changed_since(since), _BATCH):
+        update.replace_papers(numbers)
     for iris in batched(subjects, _BATCH):
         update.replace_statements(iris)
-    return papers + subjects
 
 
 class _Update:
@@ -62,7 +61,7 @@ class _Update:
         self._store, self._ledger, self._base = store, ledger, ledger.base
         self._containers = f"<{self._base}venue/"
 
-    def replace_papers(self, numbers: Sequence[int]) -> list[str]:
+    def replace_papers(self, numbers: Sequence[int]) -> None:
         papers = list(self._ledger.papers(numbers))
         nodes = [f"<{paper.iri}>" for paper in papers]
         parts, named = self._reached_from(nodes)
@@ -75,7 +74,6 @@ class _Update:
         own = "".join(description.own for description in fresh)
         self._restate([*nodes, *parts, *shared], [own, *shared.values()])
         self._restate([node for node in named.difference(own.split()) if self._is_orphan(node)], [])
-        return [paper.iri for paper in papers]
 
     def replace_statements(self, iris: Sequence[str]) -> None:
         """What a paper's record says of these nodes is forgotten with them, so that paper is stated again."""
