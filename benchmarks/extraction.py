@@ -16,7 +16,7 @@ import click
 import msgspec
 
 from benchmarks.corpus import shared_option
-from ontodoc.errors import InputError
+from ontodoc.errors import OntoDocError
 from ontodoc.extraction import extract_pdf
 from ontodoc.pdf import READERS
 from ontodoc.record import Record
@@ -27,7 +27,7 @@ BANDS = (0, 0.5, 0.9, 0.97, 1.001)
 def read(extract: Callable[[Path], Record], pdf: Path) -> Record:
     try:
         return extract(pdf)
-    except InputError as error:
+    except OntoDocError as error:
         click.echo(f"{pdf.name}: {error}", err=True)
         return Record(doubtful=True)
 

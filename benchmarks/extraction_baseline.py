@@ -12,13 +12,13 @@ from sklearn.metrics import precision_score, recall_score
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from ontodoc.extraction.course import Course
-from ontodoc.extraction.datasets import read_truth
-from ontodoc.extraction.layout import Layout, lay_out
-from ontodoc.extraction.model import FIELDS
+from ontodoc.extraction.page_features import FIELDS
 from ontodoc.extraction.stems import stems_of
+from ontodoc.extraction.training.training_set import TrainingSet
+from ontodoc.extraction.training.truth import read_truth
 from ontodoc.normalize.names import split_names
-from ontodoc.pdf import first_pages
+from ontodoc.pdf import Document
+from ontodoc.pdf.layout import Layout, lay_out
 from ontodoc.pdf.prose import join_lines
 from ontodoc.record import Record
 
@@ -39,7 +39,9 @@ def paragraphs(layout: Layout) -> Iterator[Paragraph]:
 
 def labelled(truth: Path) -> tuple[list[Paragraph], np.ndarray]:
     """Paragraphs, and a column per field: 1 if most of the lines are in it, -1 if not, and 0 if that is unknown."""
-    pairs = [(paragraph, x.labels) for x in Course(read_truth(truth)).examples for paragraph in paragraphs(x.layout)]
+    pairs = [
+        (paragraph, x.labels) for x in TrainingSet(read_truth(truth)).examples for paragraph in paragraphs(x.layout)
+    ]
     shares = np.array([labels[paragraph.lines, : len(FIELDS)].mean(axis=0) for paragraph, labels in pairs])
     return [paragraph for paragraph, _ in pairs], np.sign(shares)
 
@@ -58,7 +60,9 @@ class Baseline:
 
     def extract(self, pdf: Path) -> Record:
         """Each field is its likeliest paragraph, and any others that its SVM accepts."""
-        if not (found := list(paragraphs(lay_out(first_pages(pdf, 1)[0])))):
+        with Document(pdf.read_bytes()) as document:
+            found = list(paragraphs(lay_out(document.page(1))))
+        if not found:
             return Record()
         rows = self.rows(found)
         title, creators, abstract = (

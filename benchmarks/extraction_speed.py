@@ -23,7 +23,7 @@ import click
 import pypdfium2
 
 from benchmarks.corpus import shared_option
-from ontodoc.errors import InputError
+from ontodoc.errors import OntoDocError
 from ontodoc.sources.reading import Settings, read_pdf_bytes
 from ontodoc.sources.targets import unread_pdf
 
@@ -40,7 +40,7 @@ def bare(path: Path) -> None:
 def ours(path: Path) -> None:
     try:
         read_pdf_bytes(unread_pdf(path), path.read_bytes(), Settings())
-    except InputError as error:
+    except OntoDocError as error:
         click.echo(f"{path.name}: {error}", err=True)
 
 

@@ -21,7 +21,7 @@ from PIL import Image, ImageFilter
 from tqdm import tqdm
 
 from benchmarks.corpus import shared_option
-from ontodoc.errors import InputError
+from ontodoc.errors import OntoDocError
 from ontodoc.extraction import extract_pdf
 
 DPI = 200
@@ -49,7 +49,7 @@ def read(name: str, pdf: bytes) -> tuple[dict, float]:
     started = time.process_time()
     try:
         fields = msgspec.to_builtins(extract_pdf(pdf))
-    except InputError as error:
+    except OntoDocError as error:
         fields = {"error": str(error)}
     return fields | {"file": f"{name}.pdf"}, time.process_time() - started
 

@@ -32,7 +32,11 @@ _idle: list["_Worker"] = []
 
 
 class WorkerError(OntoDocError):
-    """The call ran out of time or memory, or took its process down."""
+    """The call did not return: it ran out of time or memory, or took its process down."""
+
+
+class TimeLimitError(WorkerError):
+    """The call ran out of time."""
 
 
 def cores() -> int:
@@ -89,9 +93,9 @@ class _Worker:
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            late = time.monotonic() - started >= seconds
-            cause = f"stopped at the time limit of {seconds:g} s" if late else "crashed or ran out of memory"
-            raise WorkerError(cause) from None
+            if time.monotonic() - started >= seconds:
+                raise TimeLimitError(f"stopped at the time limit of {seconds:g} s") from None
+            raise WorkerError("crashed or ran out of memory") from None
 
     def stop(self) -> None:
         with suppress(BrokenPipeError), self.process:

@@ -10,7 +10,7 @@ from ontodoc import workers
 
 
 def test_a_hang_inside_c_is_stopped_and_the_next_call_works():
-    with pytest.raises(workers.WorkerError, match=r"time limit of 0\.3 s"):
+    with pytest.raises(workers.TimeLimitError, match=r"time limit of 0\.3 s"):
         workers.run(re.match, r"(a+)+$", "a" * 60 + "!", seconds=0.3)
     assert workers.run(abs, -2) == 2
 

@@ -2,8 +2,7 @@
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ontodoc.pdf import open_pdf
-from ontodoc.pdf.pdfium import render_page
+from ontodoc.pdf import Document
 from ontodoc.record import Record
 
 _DPI = 110
@@ -15,11 +14,8 @@ _PADDING = 2
 def explain(data: bytes, record: Record) -> Image.Image:
     """The pages that the record was read from, side by side, with each field boxed and its confidence."""
     numbers = sorted({1, *(box.page for evidence in record.evidence.values() for box in evidence.boxes)})
-    with open_pdf(data) as document:
-        rotations = [document.page(number).rotation for number in numbers]
-    pages = [
-        _marked(render_page(data, n, dpi=_DPI, rotation=r), n, record) for n, r in zip(numbers, rotations, strict=True)
-    ]
+    with Document(data) as document:
+        pages = [_marked(document.image(number, _DPI), number, record) for number in numbers]
     picture = Image.new("RGB", (sum(page.width for page in pages), max(page.height for page in pages)), "white")
     for index, page in enumerate(pages):
         picture.paste(page, (sum(earlier.width for earlier in pages[:index]), 0))

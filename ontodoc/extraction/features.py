@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontodoc.extraction.cues import OPENING, OPENINGS, ends_sentence
-from ontodoc.extraction.layout import Layout
+from ontodoc.pdf.layout import Layout
 from ontodoc.pdf.lines import Line
 
 Floats = NDArray[np.float32]

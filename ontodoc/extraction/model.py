@@ -2,7 +2,7 @@
 
 import zipfile
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -10,85 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontodoc.errors import InputError
-from ontodoc.extraction.cues import SECTIONS
-from ontodoc.extraction.features import Floats, Neighbours, beside, describe, measure, opening_cues, padded
-from ontodoc.extraction.layout import Layout
-from ontodoc.extraction.stems import Bags, Vocabulary
+from ontodoc.extraction.features import Floats, Neighbours
+from ontodoc.extraction.page_features import LABELS, REJECTED, PageFeatures
+from ontodoc.extraction.stems import Vocabulary
 from ontodoc.extraction.svm import Scorer, Svm
 from ontodoc.files import replacing
 
 SHIPPED = Path(__file__).with_name("extractor.npz")
 VERSION = 1
-FIELDS = ("title", "creator", "abstract")
-# A field's lines, then the first and the last line of the two fields that are one passage.
-LABELS = (*FIELDS, "title first", "title last", "abstract first", "abstract last")
-TITLE, CREATOR, ABSTRACT, TITLE_FIRST, TITLE_LAST, ABSTRACT_FIRST, ABSTRACT_LAST = range(len(LABELS))
-REJECTED = -1.5  # the margin of a line that is plainly no field
-
-
-class Sheet:
-    """A page with all that the SVMs need to know of it."""
-
-    def __init__(self, layout: Layout, vocabulary: Vocabulary) -> None:
-        self.layout, self.lines = layout, layout.lines
-        self.near = Neighbours(layout)
-        self.cues = opening_cues(layout.lines)
-        # The cues that open a section, less those that are a sentence's words at the start of a line.
-        self.headings = [
-            cue if cue in SECTIONS and not line.text[0].islower() else None
-            for line, cue in zip(layout.lines, self.cues, strict=True)
-        ]
-        self._vocabulary = vocabulary
-
-    # Page 2 often needs only its cues, so the rest waits until it is asked for.
-    @cached_property
-    def measures(self) -> Floats:
-        return measure(self.layout)
-
-    @cached_property
-    def words(self) -> tuple[Bags, Floats]:
-        return self._vocabulary.read(self.lines)
-
-    @property
-    def bags(self) -> Bags:
-        return self.words[0]
-
-    @cached_property
-    def features(self) -> Floats:
-        return describe(self.layout, self.near, self.measures, self.cues, self.words[1])
-
-    def with_wording(self, wording: Floats) -> Floats:
-        """The features, and what the words alone suggest for the line, its paragraph and its neighbours."""
-        around = padded(wording, -1)
-        near = self.near
-        return beside([self.features, wording, near.paragraph_mean(wording), around[near.above], around[near.below]])
-
-    def with_context(self, rows: Floats, margins: Floats) -> Floats:
-        """The rows, and where each line stands among the likely title, byline and abstract."""
-        near, scores = self.near, margins[:, : len(FIELDS)].clip(REJECTED, 1.5)
-        around = padded(scores, REJECTED)
-        best = margins[:, : len(FIELDS)].argmax(axis=0)
-        top = scores.max(axis=0)
-        left, _, baseline, size = self.measures[:, :4].T[:, :, None]
-        likely = np.maximum(scores + 0.3, 0)
-        before = likely.cumsum(axis=0)
-        in_style = (near.style[:, None] == np.arange(near.style.max() + 1)).astype(np.float32)
-        return beside(
-            [
-                rows,
-                scores,
-                *around[np.array([near.above, near.below, near.over, near.under, near.index - 1, near.index + 1])],
-                near.paragraph_mean(scores),
-                (in_style.T @ scores / in_style.sum(axis=0)[:, None])[near.style],
-                scores - top,
-                np.tanh((baseline - baseline[best].T) / 80),
-                np.tanh(np.abs(left - left[best].T) / 30),
-                np.tanh(4 * np.log(size / size[best].T)),
-                in_style[:, near.style[best]],
-                np.tanh((before - likely) / [1, 1, 6]),
-                np.tanh((before[-1] - before) / [1, 1, 6]),
-            ],
-        )
 
 
 def shortlist(near: Neighbours, margins: Floats) -> NDArray[np.bool_]:
@@ -103,18 +32,18 @@ class Model:
     wording: Floats  # linear SVMs over TF-IDF, a row per stem
     first: Svm  # linear, over every line
     second: Svm  # over the shortlist, in context
-    names: Scorer  # linear, over the stretches of the byline
+    names: Scorer  # linear, over the spans of the byline
     confidence: dict[str, Scorer]  # logistic, by field
 
-    def rows(self, sheet: Sheet) -> tuple[Floats, NDArray[np.bool_]]:
+    def rows(self, page: PageFeatures) -> tuple[Floats, NDArray[np.bool_]]:
         """What the last round sees, and of which lines."""
-        rows = sheet.with_wording(sheet.bags.dot(self.wording))
+        rows = page.with_wording(page.bags.dot(self.wording))
         margins = self.first.margins(rows)
-        return sheet.with_context(rows, margins), shortlist(sheet.near, margins)
+        return page.with_context(rows, margins), shortlist(page.near, margins)
 
-    def margins(self, sheet: Sheet) -> Floats:
+    def margins(self, page: PageFeatures) -> Floats:
         """A row per line and a column per label: above zero, the line is more likely to have it than not."""
-        rows, listed = self.rows(sheet)
+        rows, listed = self.rows(page)
         margins = np.full((len(rows), len(LABELS)), REJECTED, dtype=np.float32)
         margins[listed] = self.second.margins(rows[listed])
         return margins

@@ -7,7 +7,7 @@ import numpy as np
 
 from ontodoc.extraction.features import Floats
 
-Signs = dict[str, float]  # features by name
+FeatureValues = dict[str, float]  # features by name
 
 
 class Scorer(NamedTuple):
@@ -15,12 +15,12 @@ class Scorer(NamedTuple):
 
     weights: dict[str, float]
 
-    def margin(self, signs: Signs) -> float:
+    def margin(self, features: FeatureValues) -> float:
         weight = self.weights.get
-        return sum([weight(name, 0) * value for name, value in signs.items()])
+        return sum([weight(name, 0) * value for name, value in features.items()])
 
-    def probability(self, signs: Signs) -> float:
-        return 1 / (1 + math.exp(-self.margin(signs)))
+    def probability(self, features: FeatureValues) -> float:
+        return 1 / (1 + math.exp(-self.margin(features)))
 
 
 class Svm(NamedTuple):

@@ -106,7 +106,7 @@ class Citations(LibraryCore):
 
 def _try_reading(pdf: Path) -> list[str] | str:
     """The entries, or what went wrong."""
-    from ontodoc.resolve.references import read_references
+    from ontodoc.extraction.references import read_references
 
     try:
         return workers.run(read_references, pdf.read_bytes())

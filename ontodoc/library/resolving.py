@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import get_args
 
 from ontodoc.errors import InputError, NotFoundError, OntoDocError
+from ontodoc.extraction.header.byline_region import byline_region
 from ontodoc.ledger import mint
 from ontodoc.library.core import LibraryCore
 from ontodoc.normalize.text import clean
 from ontodoc.record import Agent, Claim, Paper, Record
 from ontodoc.resolve import decisions
-from ontodoc.resolve.advice import Adviser, byline_region
+from ontodoc.resolve.advice import Adviser
 from ontodoc.resolve.agents import roster
 from ontodoc.resolve.decisions import Decision
 from ontodoc.resolve.duplicates import Duplicate, Kind, doubtful_agents, doubtful_papers

@@ -1,9 +1,7 @@
 """The queue of papers that wait for a person."""
 
-import io
 import math
 from operator import attrgetter
-from pathlib import Path
 from typing import NamedTuple
 
 from ontodoc import workers
@@ -11,9 +9,9 @@ from ontodoc.errors import NotFoundError
 from ontodoc.ledger import AMONG, Change, among
 from ontodoc.ledger.derive import HEADER
 from ontodoc.library.core import LibraryCore
+from ontodoc.pdf import page_png
 from ontodoc.record import Paper, Record, Subject
 
-PICTURE_DPI = 130
 UNSURE = 0.8
 SUGGESTIONS, WORTH_SUGGESTING = 4, 0.05
 _ORDER = "ORDER BY doubtful DESC, certainty, paper"
@@ -104,7 +102,7 @@ class Reviewing(LibraryCore):
         """A page of the paper's PDF, as a PNG."""
         if not (pdf := self.pdf_path(paper)):
             raise NotFoundError("the library holds no PDF of this paper")
-        return workers.run(_draw, pdf, page)
+        return workers.run(page_png, pdf, page)
 
     def _follow(self, changes: list[Change]) -> None:
         if known := [change.number for change in changes if change.before is not None]:
@@ -116,15 +114,3 @@ class Reviewing(LibraryCore):
         ]
         self.ledger.db.executemany("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?)", waiting)
         super()._follow(changes)
-
-
-def _draw(pdf: Path, page: int) -> bytes:
-    from ontodoc.pdf import open_pdf
-    from ontodoc.pdf.pdfium import render_page
-
-    with open_pdf(data := pdf.read_bytes()) as document:
-        if not 1 <= page <= len(document):
-            raise NotFoundError(f"the PDF has no page {page}")
-        rotation = document.page(page).rotation  # upright, as the boxes are
-    render_page(data, page, dpi=PICTURE_DPI, rotation=rotation).save(png := io.BytesIO(), "PNG", compress_level=1)
-    return png.getvalue()

@@ -44,7 +44,6 @@ class Reader:
                 raw.FPDF_ClosePage(page)
 
     def metadata(self) -> dict[str, str]:
-        """The embedded title, and the entries in which publishers state the DOI."""
         buffer = ctypes.create_string_buffer(1024)
         entries = {}
         with _LOCK:
@@ -54,13 +53,13 @@ class Reader:
         return entries
 
     def is_scan(self, number: int) -> bool:
-        """Whether pictures cover most of the page."""
         with _LOCK:
             page = self._pdf[number - 1]
             boxes = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
             return bool(sum((r - x) * (t - y) for x, y, r, t in boxes) > 0.5 * math.prod(page.get_size()))
 
     def render(self, number: int, dpi: float, rotation: int) -> "Image":
+        """A page as a viewer shows it, turned clockwise by `rotation` degrees."""
         with _LOCK:
             try:
                 page = self._pdf[number - 1]
@@ -74,12 +73,3 @@ class Reader:
     def close(self) -> None:
         with _LOCK:
             self._pdf.close()
-
-
-def render_page(data: bytes, number: int = 1, *, dpi: float = 200, rotation: int = 0) -> "Image":
-    """A page as a viewer shows it, turned clockwise by `rotation` degrees, and at most 5,000 pixels a side."""
-    reader = Reader(data)
-    try:
-        return reader.render(number, dpi, rotation)
-    finally:
-        reader.close()

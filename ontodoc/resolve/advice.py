@@ -6,7 +6,6 @@ Advice only cuts, joins or respells what the page shows. A field that the extrac
 import re
 from collections.abc import Callable, Iterator
 from itertools import product
-from pathlib import Path
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz
@@ -120,21 +119,6 @@ class Adviser:
 
 def _is_trusted(sources: bytes, field: str) -> bool:
     return any(field in source.fields and source.method != "extraction" for source in decode_sources(sources))
-
-
-def byline_region(pdf: Path, record: Record) -> list[str]:
-    """The lines from just above a title down to the abstract. It parses a PDF, so call it in a worker."""
-    from ontodoc.pdf import open_pdf
-    from ontodoc.pdf.lines import build_lines
-
-    title, abstract = (record.evidence[name].boxes if name in record.evidence else [] for name in ("title", "abstract"))
-    if not title:
-        return []
-    ends = [box.top for box in abstract[:1] if box.page == title[0].page and box.top > title[-1].bottom]
-    top, bottom = title[0].top - 0.05, min([title[-1].bottom + 0.25, *ends])
-    with open_pdf(pdf.read_bytes()) as document:
-        page = document.page(title[0].page)
-    return [line.text for line in build_lines(page) if top < line.top / page.height < bottom]
 
 
 def _respellings(words: list[str]) -> Iterator[str]:

@@ -11,13 +11,13 @@ from ontodoc import Library
 from ontodoc.cli import main
 from ontodoc.errors import InputError
 from ontodoc.extraction import extract_pdf
-from ontodoc.extraction.alignment import Aligner
-from ontodoc.extraction.course import Course
-from ontodoc.extraction.datasets import read_truth
-from ontodoc.extraction.layout import lay_out
 from ontodoc.extraction.model import load_model
-from ontodoc.extraction.scoring import is_right
-from ontodoc.pdf import open_pdf
+from ontodoc.extraction.training.alignment import Aligner
+from ontodoc.extraction.training.scoring import is_right
+from ontodoc.extraction.training.training_set import TrainingSet
+from ontodoc.extraction.training.truth import read_truth
+from ontodoc.pdf import Document
+from ontodoc.pdf.layout import lay_out
 from tests.extraction.samples import ABSTRACT, BODY, CORE, NAMES, TITLE, Sheet, core, paper
 
 GIVEN = ["Ines", "Tomas", "Yuki", "Amara", "Lars", "Priya", "Mateo", "Hana", "Felix", "Noor"]
@@ -54,7 +54,7 @@ def run(*arguments):
 
 
 def test_alignment_accepts_near_matches_only():
-    with open_pdf(paper().body().pdf()) as document:
+    with Document(paper().body().pdf()) as document:
         lines = lay_out(document.page(1)).lines
     aligner = Aligner(lines)
     assert aligner.title(TITLE.replace("Little", "Litle").upper()) == [0]
@@ -83,12 +83,12 @@ def test_library_learns_its_layout_and_keeps_the_general_ones(site, tmp_path):
 
 
 def test_worse_model_is_not_adopted(site, tmp_path, monkeypatch):
-    course = Course(read_truth(site / "truth.jsonl"), jobs=1)
+    training_set = TrainingSet(read_truth(site / "truth.jsonl"), jobs=1)
     path = tmp_path / "extractor.npz"
-    assert course.improve(path).adopted
+    assert training_set.improve(path).adopted
     kept = path.read_bytes()
-    monkeypatch.setattr(course, "learn", lambda examples: load_model())
-    assert not course.improve(path).adopted
+    monkeypatch.setattr(training_set, "learn", lambda examples: load_model())
+    assert not training_set.improve(path).adopted
     assert path.read_bytes() == kept
 
 

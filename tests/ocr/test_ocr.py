@@ -6,10 +6,10 @@ import pytest
 from PIL import Image, ImageOps
 
 from benchmarks.ocr import scan
-from ontodoc.errors import InputError, MissingExtraError
+from ontodoc.errors import MissingExtraError, NoTextError
 from ontodoc.extraction import extract_pdf
+from ontodoc.pdf import Document
 from ontodoc.pdf.lines import build_lines
-from ontodoc.pdf.ocr import read_page
 from tests.pdfs import EXAMPLES, paper_pdf, scanned_pdf
 
 PAPERS = EXAMPLES / "papers"
@@ -18,6 +18,11 @@ PAPERS = EXAMPLES / "papers"
 def as_pdf(image):
     image.save(pdf := io.BytesIO(), "PDF", resolution=200)
     return pdf.getvalue()
+
+
+def read_page(data):
+    with Document(data) as document:
+        return document.ocr(1)
 
 
 @pytest.fixture(scope="module")
@@ -81,5 +86,5 @@ def test_white_letters_on_black_are_read(header):
     ],
 )
 def test_a_picture_without_text_is_reported_and_nothing_is_invented(picture):
-    with pytest.raises(InputError, match=r"OCR found none|no title"):
+    with pytest.raises(NoTextError, match=r"OCR found none|no title"):
         extract_pdf(as_pdf(picture))

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from ontodoc.errors import InputError, MissingExtraError
 from ontodoc.extraction import extract_pdf
-from ontodoc.extraction.layout import lay_out
+from ontodoc.extraction.header.fields import read_header
 from ontodoc.extraction.model import load_model
-from ontodoc.extraction.pages import read_header
-from ontodoc.extraction.reading import Reading
+from ontodoc.extraction.record_builder import RecordBuilder
 from ontodoc.normalize.detect import detect_language
-from ontodoc.pdf import READERS, open_pdf
+from ontodoc.pdf import READERS, Document
+from ontodoc.pdf.layout import lay_out
 from ontodoc.pdf.prose import join_lines
 from ontodoc.pdf.words import Font, Page, Word
 from tests.extraction.samples import CORE, Sheet, core, paper, raw_pdf, stream
@@ -24,7 +24,7 @@ both = pytest.mark.parametrize("reader", READERS)
 
 
 def lines(data, reader="pdfium"):
-    with open_pdf(data, reader) as document:
+    with Document(data, reader) as document:
         return lay_out(document.page(1)).lines
 
 
@@ -34,10 +34,7 @@ def texts(data, reader="pdfium"):
 
 @pytest.fixture
 def no_ocr(monkeypatch):
-    def missing(*_):
-        raise MissingExtraError("Reading a scan", "ocr")
-
-    monkeypatch.setitem(sys.modules, "ontodoc.pdf.ocr", type("ocr", (), {"read_page": missing}))
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
 
 
 @both
@@ -88,21 +85,22 @@ def test_columns_are_read_one_after_the_other(reader):
 
 @both
 @pytest.mark.parametrize(
-    ("data", "cause"),
+    ("data", "error", "cause"),
     [
-        (b"", "empty"),
-        (b"<html>Not found</html>", "not a PDF"),
-        (b"%PDF-1.7\n" + bytes(range(256)), "damaged"),
-        (paper(encrypt="secret").pdf(), "encrypted"),
-        (Sheet().turn().pdf(), "no text.*'ocr' extra"),
-        (Sheet().prose('#$%& )*+! ,-"/ 01$2 %%&( ' * 60).pdf(), "unreadable.*'ocr' extra"),
-        (Sheet().prose("Wkh txlfn eurzq ira mxpsv ryhu wkh odcb grj " * 40).pdf(), "unreadable"),
+        (b"", InputError, "empty"),
+        (b"<html>Not found</html>", InputError, "not a PDF"),
+        (b"%PDF-1.7\n" + bytes(range(256)), InputError, "damaged"),
+        (paper(encrypt="secret").pdf(), InputError, "encrypted"),
+        (Sheet().turn().pdf(), MissingExtraError, "no text.*'ocr' extra"),
+        (Sheet().prose('#$%& )*+! ,-"/ 01$2 %%&( ' * 60).pdf(), MissingExtraError, "unreadable.*'ocr' extra"),
+        (Sheet().prose("Wkh txlfn eurzq ira mxpsv ryhu wkh odcb grj " * 40).pdf(), MissingExtraError, "unreadable"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_each_failure_has_its_own_cause(data, cause, reader, no_ocr):
-    with pytest.raises(InputError, match=cause):
+def test_each_failure_has_its_own_cause(data, error, cause, reader, no_ocr):
+    with pytest.raises(error, match=cause) as raised:
         extract_pdf(data, reader=reader)
+    assert raised.type is error
 
 
 @both
@@ -123,7 +121,7 @@ def test_damage_gives_a_record_or_a_named_failure(reader, no_ocr):
             data[place] = generator.choice(b"0123456789-./ []()<>")
         try:
             read += extract_pdf(bytes(data), reader=reader).title is not None
-        except InputError:
+        except (InputError, MissingExtraError):
             continue
     assert read
 
@@ -161,7 +159,7 @@ WORDS = st.builds(
 @given(st.lists(WORDS, max_size=40))
 def test_any_page_gives_boxes_on_the_page(words):
     if header := read_header(lay_out(Page(1, 595, 842, words)), load_model()):
-        for evidence in Reading(header, lambda: header, load_model()).record.evidence.values():
+        for evidence in RecordBuilder(header, lambda: header, load_model()).record.evidence.values():
             assert 0 <= evidence.confidence <= 1
             assert all(0 <= box.left <= box.right <= 1 and 0 <= box.top <= box.bottom <= 1 for box in evidence.boxes)
 

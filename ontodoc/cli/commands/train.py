@@ -10,13 +10,13 @@ from ontodoc.cli.commands.subject_training import evaluate_subjects, subject_opt
 from ontodoc.cli.common import jobs_option, library_option, main, open_library, say
 
 if TYPE_CHECKING:
-    from ontodoc.extraction.course import Course
-    from ontodoc.extraction.evaluation import Trial
+    from ontodoc.extraction.training.evaluation import Trial
+    from ontodoc.extraction.training.training_set import TrainingSet
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-def _course_options(command: Callable[..., None]) -> Callable[..., None]:
+def _training_options(command: Callable[..., None]) -> Callable[..., None]:
     options = [
         click.argument("truth", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path)),
         click.option(
@@ -38,17 +38,17 @@ def _course_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _course(truth: tuple[Path, ...], folder: Path, **options: Any) -> "Course":
+def _training_set(truth: tuple[Path, ...], folder: Path, **options: Any) -> "TrainingSet":
     if not truth:
-        return open_library(folder).course(on_skip=say, **options)
-    from ontodoc.extraction.course import Course
-    from ontodoc.extraction.datasets import read_truth
+        return open_library(folder).training_set(on_skip=say, **options)
+    from ontodoc.extraction.training.training_set import TrainingSet
+    from ontodoc.extraction.training.truth import read_truth
 
-    return Course([paper for path in truth for paper in read_truth(path)], on_skip=say, **options)
+    return TrainingSet([paper for path in truth for paper in read_truth(path)], on_skip=say, **options)
 
 
 @main.command()
-@_course_options
+@_training_options
 @click.option(
     "-o",
     "--output",
@@ -80,14 +80,14 @@ def train(
         _refuse_extractor_options(truth, output, svmlight, options["kernel"])
         train_subjects(folder, subjects)
         return
-    course = _course(truth, folder, **options)
+    training_set = _training_set(truth, folder, **options)
     if svmlight:
-        course.write_svmlight(svmlight)
+        training_set.write_svmlight(svmlight)
     if output:
-        course.learn().save(output)
-        say(f"Wrote {output}, learned from {len(course.examples):,} pages.")
+        training_set.learn().save(output)
+        say(f"Wrote {output}, learned from {len(training_set.examples):,} pages.")
     else:
-        _report(course.improve(open_library(folder, create=True).extractor_path))
+        _report(training_set.improve(open_library(folder, create=True).extractor_path))
 
 
 def _refuse_extractor_options(*given: object) -> None:
@@ -108,7 +108,7 @@ def _report(trial: "Trial") -> None:
 
 
 @main.command()
-@_course_options
+@_training_options
 @click.option("--folds", type=click.IntRange(min=2), default=10, help="Folds, which never split a paper.")
 @click.option("--by-source", is_flag=True, help="Hold out whole sources: a truth line's source, or a paper's venue.")
 @subject_options
@@ -128,7 +128,7 @@ def evaluate(
         _refuse_extractor_options(truth, by_source, options["kernel"])
         evaluate_subjects(folder, subjects, folds=folds)
         return
-    scores = _course(truth, folder, **options).cross_validate(folds, by_source=by_source)
+    scores = _training_set(truth, folder, **options).cross_validate(folds, by_source=by_source)
     click.echo(f"{'field':10}{'precision':>10}{'recall':>10}{'accuracy':>10}{'papers':>8}")
     for field, score in scores.items():
         click.echo(f"{field:10}{score.precision:10.1%}{score.recall:10.1%}{score.accuracy:10.1%}{score.papers:8}")

@@ -21,7 +21,7 @@ _READING_HEIGHT = 48
 _SQUEEZE = 0.85  # narrower lines are read sooner; below about 0.7, letters get lost
 
 
-class Reading(NamedTuple):
+class RecognizedLine(NamedTuple):
     text: str
     places: list[float]  # of each character, in pixels from the left
     confidence: float
@@ -35,7 +35,7 @@ def find_text(page: Pixels) -> Pixels:
     return np.asarray(cv2.resize(chances, (width, height)) > 0.3, np.uint8)
 
 
-def read_line(line: Pixels) -> Reading:
+def read_line(line: Pixels) -> RecognizedLine:
     height, width = line.shape
     chances = _run(
         "rec", cv2.resize(line, (max(32, int(_SQUEEZE * _READING_HEIGHT * width / height)), _READING_HEIGHT))
@@ -45,7 +45,7 @@ def read_line(line: Pixels) -> Reading:
     steps = np.flatnonzero((best != 0) & (np.diff(best, prepend=0) != 0))
     text = "".join(_alphabet()[index] for index in best[steps])
     confidence = float(chances[steps, best[steps]].mean()) if text else 0.0
-    return Reading(text, ((steps + 0.5) * width / len(best)).tolist(), confidence)
+    return RecognizedLine(text, ((steps + 0.5) * width / len(best)).tolist(), confidence)
 
 
 def _run(task: str, image: Pixels) -> Pixels:

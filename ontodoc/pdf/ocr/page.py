@@ -10,14 +10,14 @@ import cv2
 import numpy as np
 from PIL.Image import Image
 
-from ontodoc.pdf.ocr import networks
-from ontodoc.pdf.ocr.networks import Pixels, Reading
+from ontodoc.pdf.ocr import DPI, networks
+from ontodoc.pdf.ocr.networks import Pixels, RecognizedLine
 from ontodoc.pdf.ocr.strips import Strip, cut_strip
 from ontodoc.pdf.words import Page, Word, font_named
 
 _MAX_SIDE = 2400
 _MAX_LINES = 250
-_POINTS = 72 / 200  # per pixel
+_POINTS = 72 / DPI  # per pixel
 _LEGIBLE = 0.75
 _BOLD = 1.22  # times the stroke weight of the page's usual text
 _INTRODUCTION = re.compile(r"(?i)(?:[1I]\W*)?(?:introdu\w{4,6}|einleitung)\.?")
@@ -83,7 +83,7 @@ def _crop(pixels: Pixels, box: list[int]) -> Pixels:
 
 
 def _read_stamp(pixels: Pixels) -> str:
-    best = max(map(networks.read_line, (pixels, np.rot90(pixels, 2))), key=lambda reading: reading.confidence)
+    best = max(map(networks.read_line, (pixels, np.rot90(pixels, 2))), key=lambda recognized: recognized.confidence)
     return best.text if best.confidence > _LEGIBLE else ""
 
 
@@ -105,7 +105,7 @@ def _set_upright(pixels: Pixels) -> tuple[Pixels, Pixels, int]:
 
 
 def _legibility(samples: list[Pixels]) -> float:
-    return sum(len(reading.text) * reading.confidence**4 for reading in map(networks.read_line, samples))
+    return sum(len(recognized.text) * recognized.confidence**4 for recognized in map(networks.read_line, samples))
 
 
 def _skew(mask: Pixels) -> float:
@@ -117,7 +117,7 @@ def _skew(mask: Pixels) -> float:
 
 
 def _read_header(strips: list[Strip], page_height: int) -> list[_Line]:
-    """Reading is most of the cost. So once the body has begun, only its small print and the footer are read."""
+    """Recognition is most of the cost. So once the body has begun, only its small print and the footer are read."""
     lines: list[_Line] = []
     body_left, body_sizes = math.inf, list[float]()  # a column to the left of the body may still hold the header
     for strip in strips:
@@ -143,16 +143,16 @@ def _read(strip: Strip) -> _Line | None:
         signs = strip.columns(left, right)[strip.band().start : int(strip.baseline) + 1]
         text = networks.read_line(np.pad(signs, ((1, 1), (8, 8)), constant_values=255)).text.strip().lower()
         markers.append(Word(_NOT_A_MARK.sub("*", text) or "*", left, right, strip.baseline - 0.35 * strip.size, 0.7))
-    reading = networks.read_line(plain)
-    if reading.confidence < _LEGIBLE or not reading.text.strip():
+    recognized = networks.read_line(plain)
+    if recognized.confidence < _LEGIBLE or not recognized.text.strip():
         return None
-    words = sorted(_split_words(reading, strip, markers) + markers, key=lambda word: word.left)
+    words = sorted(_split_words(recognized, strip, markers) + markers, key=lambda word: word.left)
     for before, word in pairwise(words):
         word.glued = word.size != before.size and word.left - before.right < 0.2 * strip.size
-    return _Line(strip, words, strip.size_for(reading.text))
+    return _Line(strip, words, strip.size_for(recognized.text))
 
 
-def _split_words(reading: Reading, strip: Strip, markers: list[Word]) -> list[Word]:
+def _split_words(recognized: RecognizedLine, strip: Strip, markers: list[Word]) -> list[Word]:
     """Part the text at its spaces, at markers, and at gaps so wide that a space was missed. Sizes are relative."""
     blots = strip.blots
     for marker in markers:
@@ -161,17 +161,17 @@ def _split_words(reading: Reading, strip: Strip, markers: list[Word]) -> list[Wo
         return []
     ends, starts = np.maximum.accumulate(blots[:, 2]).tolist(), blots[:, 0].tolist()
     gaps = [(end, start) for end, start in zip(ends, starts[1:], strict=False) if start > end]
-    signs = [index for index, sign in enumerate(reading.text) if sign != " "]
-    words = [Word(reading.text[signs[0]], starts[0], ends[-1], strip.baseline, 1)]
+    signs = [index for index, sign in enumerate(recognized.text) if sign != " "]
+    words = [Word(recognized.text[signs[0]], starts[0], ends[-1], strip.baseline, 1)]
     for before, index in pairwise(signs):
-        low, high = reading.places[before], reading.places[index]
+        low, high = recognized.places[before], recognized.places[index]
         between = [gap for gap in gaps if low < sum(gap) / 2 <= high]
         end, start = max(between, key=lambda gap: gap[1] - gap[0], default=[(low + high) / 2] * 2)
         has_marker = any(end <= marker.left < start for marker in markers)
         if index > before + 1 or has_marker or start - end > 0.5 * strip.size:
             words[-1].right = end
             words.append(Word("", start, ends[-1], strip.baseline, 1))
-        words[-1].text += reading.text[index]
+        words[-1].text += recognized.text[index]
     return words
 
 

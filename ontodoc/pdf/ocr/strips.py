@@ -37,7 +37,7 @@ class Strip:
         return self.pixels[:, max(0, int(left)) : max(1, int(right) + 1)]
 
     def band(self) -> slice:
-        """The rows that the reading network expects: accents to descenders."""
+        """The rows that the recognition network expects: accents to descenders."""
         return slice(max(0, int(self.baseline - 0.98 * self.size)), int(self.baseline + 0.34 * self.size) + 1)
 
     def superscripts(self) -> list[tuple[float, float]]:

@@ -1,6 +1,5 @@
 """GROBID's header service, so that its clients switch by changing a URL. It neither reads nor changes the library."""
 
-import re
 from contextlib import asynccontextmanager
 from typing import Annotated
 
@@ -9,7 +8,7 @@ from fastapi.responses import PlainTextResponse
 from starlette.datastructures import UploadFile
 
 from ontodoc import workers
-from ontodoc.errors import InputError, MissingExtraError
+from ontodoc.errors import InputError, MissingExtraError, NoTextError
 from ontodoc.web.api.openapi import files
 from ontodoc.web.guard import host_name
 from ontodoc.web.jobs import BIBTEX, TEI, header_document
@@ -61,6 +60,8 @@ async def process_header(request: Request, site: Annotated[Site, Depends(local_o
 
 
 def _code(error: Exception) -> str:
-    if isinstance(error, InputError | MissingExtraError):  # a scan needs the OCR extra
-        return "NO_BLOCKS" if re.search(r"text|OCR|scan", str(error)) else "BAD_INPUT_DATA"
-    return "TIMEOUT" if "time limit" in str(error) else "GENERAL"
+    if isinstance(error, NoTextError | MissingExtraError):  # a scan needs the OCR extra
+        return "NO_BLOCKS"
+    if isinstance(error, InputError):
+        return "BAD_INPUT_DATA"
+    return "TIMEOUT" if isinstance(error, workers.TimeLimitError) else "GENERAL"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.model import (
+from ontodoc.extraction.page_features import (
     ABSTRACT,
     ABSTRACT_FIRST,
     ABSTRACT_LAST,
@@ -15,7 +15,7 @@ from ontodoc.extraction.model import (
     TITLE,
     TITLE_FIRST,
     TITLE_LAST,
-    Sheet,
+    PageFeatures,
 )
 
 _MAX_TITLE_LINES = 9
@@ -35,71 +35,71 @@ _NO_PATH: _Path = (-99.0, ())
 class Passage(NamedTuple):
     lines: list[int]
     score: float
-    lead: float  # over the best other reading
+    lead: float  # over the best other passage
 
 
 NOTHING = Passage([], -9.0, 0.0)
 
 
-def title_readings(sheet: Sheet, margins: Floats) -> list[Passage]:
+def title_candidates(page: PageFeatures, margins: Floats) -> list[Passage]:
     """Runs of lines, each straight below the last or next in reading order, best first."""
     inside, first, last = margins[:, [TITLE, TITLE_FIRST, TITLE_LAST]].T.tolist()
-    below, paragraph = sheet.layout.below, [*sheet.layout.paragraph, -1]
+    below, paragraph = page.layout.below, [*page.layout.paragraph, -1]
     likely = np.argsort(-margins[:, TITLE] - margins[:, TITLE_FIRST])[:3].tolist()
-    readings = []
+    passages = []
     for index in {*likely, paragraph.index(paragraph[likely[0]])}:
-        opening = sheet.lines[index].text[0]
+        opening = page.lines[index].text[0]
         score = first[index] - _MID_TITLE * (
             (paragraph[index - 1] == paragraph[index]) + (opening in "–—-" or opening.islower())
         )
         lines: list[int] = []
         while index >= 0 and len(lines) < _MAX_TITLE_LINES and index not in lines and score > _HOPELESS:
-            lines, score = [*lines, index], score + inside[index] - 2 * (sheet.cues[index] == "kind")
-            is_cut = (paragraph[index + 1] == paragraph[index] or _runs_on(sheet, margins, index)) + bool(
-                _OPEN_END.search(sheet.lines[index].text[-6:])
+            lines, score = [*lines, index], score + inside[index] - 2 * (page.cues[index] == "kind")
+            is_cut = (paragraph[index + 1] == paragraph[index] or _runs_on(page, margins, index)) + bool(
+                _OPEN_END.search(page.lines[index].text[-6:])
             )
-            readings.append(Passage(lines, score + last[index] - _MID_TITLE * is_cut, 0.0))
+            passages.append(Passage(lines, score + last[index] - _MID_TITLE * is_cut, 0.0))
             follows = index + 1 < len(inside) and inside[index + 1] > max(0, inside[below[index]])
             index = index + 1 if follows else below[index]
-    return sorted(readings, key=lambda reading: -reading.score)
+    return sorted(passages, key=lambda passage: -passage.score)
 
 
-def _runs_on(sheet: Sheet, margins: Floats, index: int) -> bool:
+def _runs_on(page: PageFeatures, margins: Floats, index: int) -> bool:
     """Whether the line below is as large and no byline, as when a title ends in italics."""
-    line, below = sheet.lines[index], sheet.layout.below[index]
+    line, below = page.lines[index], page.layout.below[index]
     return (
         below >= 0
-        and sheet.lines[below].size == line.size > 12
-        and sheet.lines[below].baseline - line.baseline < 1.5 * line.size
+        and page.lines[below].size == line.size > 12
+        and page.lines[below].baseline - line.baseline < 1.5 * line.size
         and margins.item(below, CREATOR) < 0
     )
 
 
-def best_abstract(sheet: Sheet, margins: Floats, taken: list[int]) -> Passage:
+def best_abstract(page: PageFeatures, margins: Floats, taken: list[int]) -> Passage:
     """The best path through the states before, inside, interrupted and after (Viterbi)."""
     inside, first, last = margins[:, [ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST]].clip(REJECTED, 1.5).T.tolist()
-    paragraph, ends_sentence = [*sheet.layout.paragraph, -1], sheet.measures[:, -1].tolist()
+    paragraph, ends_sentence = [*page.layout.paragraph, -1], page.measures[:, -1].tolist()
     endings: list[_Path] = []
     running = paused = _NO_PATH
     is_caption = False
-    for index, (margin, heading) in enumerate(zip(inside, sheet.headings, strict=True)):
-        if len(sheet.lines[index].text) < 5 and margin < 0 and not heading:
+    for index, (margin, heading) in enumerate(zip(inside, page.headings, strict=True)):
+        if len(page.lines[index].text) < 5 and margin < 0 and not heading:
             continue  # a stray part of a formula
         if running[1]:
             paused = max(paused, (running[0] - _INTERRUPTION * (1 + ends_sentence[running[1][-1]]), running[1]))
-        is_caption = is_caption if paragraph[index - 1] == paragraph[index] else sheet.cues[index] == "caption"
+        is_caption = is_caption if paragraph[index - 1] == paragraph[index] else page.cues[index] == "caption"
         if heading and not (heading == "introduction" and margin > 0):
             running = paused = _NO_PATH
         if margin <= REJECTED or is_caption or index in taken or heading in ("keywords", "categories", "box"):
             running = _NO_PATH
             continue
-        is_inner = paragraph[index - 1] == paragraph[index] and not (heading or sheet.headings[index - 1])
+        is_inner = paragraph[index - 1] == paragraph[index] and not (heading or page.headings[index - 1])
         start = _EDGES * first[index] - _MID_SENTENCE * (is_inner and not ends_sentence[index - 1])
-        resumes = paused[1] and abs(sheet.lines[paused[1][-1]].size - sheet.lines[index].size) < 0.3
+        resumes = paused[1] and abs(page.lines[paused[1][-1]].size - page.lines[index].size) < 0.3
         resumed = (paused[0] - _EDGES * max(0, first[index]), paused[1]) if resumes else _NO_PATH
         score, lines = max(running, resumed, (start, ()))
         running = (score + margin, (*lines, index))
-        is_cut = paragraph[index + 1] == paragraph[index] and not (ends_sentence[index] or sheet.headings[index + 1])
+        is_cut = paragraph[index + 1] == paragraph[index] and not (ends_sentence[index] or page.headings[index + 1])
         endings.append((running[0] + _EDGES * last[index] - _MID_SENTENCE * is_cut, running[1]))
     (score, lines), (second, _) = sorted([*endings, _NO_PATH, _NO_PATH], reverse=True)[:2]
     return Passage(list(lines), score, score - second) if lines else NOTHING

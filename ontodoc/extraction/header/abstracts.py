@@ -5,7 +5,7 @@ from collections.abc import Container
 from itertools import groupby, takewhile
 
 from ontodoc.extraction.cues import INLINE_KEYWORDS, OPENING, ends_sentence
-from ontodoc.extraction.model import Sheet
+from ontodoc.extraction.page_features import PageFeatures
 from ontodoc.normalize.detect import detect_language
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
@@ -31,39 +31,39 @@ def abstract_text(lines: list[Line], words: Container[str]) -> str:
     return text.strip()
 
 
-def completed(sheet: Sheet, abstract: list[int]) -> list[int]:
+def completed(page: PageFeatures, abstract: list[int]) -> list[int]:
     """With the rest of a sentence that stops short, from the same paragraph or the top of the next column."""
     lines = list(abstract)
-    while (index := _continuation(sheet, lines)) is not None:
-        lines += takewhile(lambda i: not sheet.headings[i], range(index, sheet.near.last[index] + 1))
+    while (index := _continuation(page, lines)) is not None:
+        lines += takewhile(lambda i: not page.headings[i], range(index, page.near.last[index] + 1))
     return lines
 
 
-def _continuation(sheet: Sheet, abstract: list[int]) -> int | None:
-    *_, last = ending = [sheet.lines[index] for index in abstract[-3:]]
+def _continuation(page: PageFeatures, abstract: list[int]) -> int | None:
+    *_, last = ending = [page.lines[index] for index in abstract[-3:]]
     if ends_sentence(last.text) or any("©" in line.text for line in ending):
         return None
     is_full = last.right > max(line.right for line in ending) - 8 * last.size
-    for index in range(abstract[-1] + 1, len(sheet.lines)):
-        line = sheet.lines[index]
+    for index in range(abstract[-1] + 1, len(page.lines)):
+        line = page.lines[index]
         runs_on = line.text[0].islower()
-        is_next = index == abstract[-1] + 1 and (runs_on or sheet.near.first[index] != index)
+        is_next = index == abstract[-1] + 1 and (runs_on or page.near.first[index] != index)
         opens_column = line.left > last.right - line.size and line.baseline < last.baseline and len(line.text) > 20
         is_alike = abs(line.size - last.size) < 0.2 or (is_next and runs_on and "©" in line.text)
         if (is_next or opens_column) and (is_full or runs_on) and is_alike:
-            return None if sheet.headings[index] else index
+            return None if page.headings[index] else index
     return None
 
 
-def by_language(sheet: Sheet, abstract: list[int]) -> list[list[int]]:
+def by_language(page: PageFeatures, abstract: list[int]) -> list[list[int]]:
     """The passage, cut where a paragraph in another language starts."""
-    paragraphs = [list(lines) for _, lines in groupby(abstract, sheet.layout.paragraph.__getitem__)]
+    paragraphs = [list(lines) for _, lines in groupby(abstract, page.layout.paragraph.__getitem__)]
     if len(paragraphs) < 2:
         return paragraphs
     parts: list[list[int]] = []
     current = None
     for lines in paragraphs:
-        language = detect_language(" ".join(sheet.lines[index].text for index in lines[:4])) if len(lines) > 2 else None
+        language = detect_language(" ".join(page.lines[index].text for index in lines[:4])) if len(lines) > 2 else None
         if not parts or (language and current and language != current):
             parts.append([])
         parts[-1] += lines
@@ -71,14 +71,14 @@ def by_language(sheet: Sheet, abstract: list[int]) -> list[list[int]]:
     return parts
 
 
-def under_heading(sheet: Sheet, heading: int) -> list[int]:
+def under_heading(page: PageFeatures, heading: int) -> list[int]:
     """The lines of an abstract that only its heading announces."""
-    lines = [heading] if len(sheet.lines[heading].text) > 30 else []
+    lines = [heading] if len(page.lines[heading].text) > 30 else []
     for index in takewhile(
-        lambda i: not sheet.headings[i], range(heading + 1, min(len(sheet.lines), heading + _MAX_REST))
+        lambda i: not page.headings[i], range(heading + 1, min(len(page.lines), heading + _MAX_REST))
     ):
-        if lines and sheet.near.first[index] == index:
-            last, line = sheet.lines[lines[-1]], sheet.lines[index]
+        if lines and page.near.first[index] == index:
+            last, line = page.lines[lines[-1]], page.lines[index]
             if ends_sentence(last.text):
                 break
             if len(lines) < 3 and last.font != line.font and heading not in lines:
@@ -86,24 +86,24 @@ def under_heading(sheet: Sheet, heading: int) -> list[int]:
             elif abs(last.size - line.size) > 0.5:
                 break
         lines.append(index)
-    texts = [sheet.lines[index].text for index in lines]
+    texts = [page.lines[index].text for index in lines]
     length = sum(map(len, texts))
     return lines if length > 120 and (ends_sentence(texts[-1]) or length > max(200, 45 * len(texts))) else []
 
 
-def ends_page(sheet: Sheet, abstract: list[int]) -> bool:
+def ends_page(page: PageFeatures, abstract: list[int]) -> bool:
     """Whether the header may go on overleaf: it lacks something, and no body text follows the abstract."""
-    last = sheet.lines[abstract[-1]]
-    if "keywords" in sheet.headings and ends_sentence(last.text) and "part" not in sheet.cues:
+    last = page.lines[abstract[-1]]
+    if "keywords" in page.headings and ends_sentence(last.text) and "part" not in page.cues:
         return False
-    after = range(abstract[-1] + 1, len(sheet.lines))
-    if any(sheet.cues[index] == "introduction" for index in after):
+    after = range(abstract[-1] + 1, len(page.lines))
+    if any(page.cues[index] == "introduction" for index in after):
         return False
-    prose = [x for x in (sheet.lines[index] for index in after) if x.size > 0.87 * last.size and len(x.text) > 35]
+    prose = [x for x in (page.lines[index] for index in after) if x.size > 0.87 * last.size and len(x.text) > 35]
     return len(prose) < 6
 
 
-def rest_overleaf(abstract: list[Line], overleaf: Sheet) -> list[Line]:
+def rest_overleaf(abstract: list[Line], overleaf: PageFeatures) -> list[Line]:
     """The lines that carry on an abstract at the top of the next page, in the type that it had."""
     rest, is_closed = _set_alike(max(abstract[-3:], key=lambda line: len(line.text)), overleaf)
     if is_closed:
@@ -117,16 +117,16 @@ def rest_overleaf(abstract: list[Line], overleaf: Sheet) -> list[Line]:
     return kept[1:] if len(kept) <= _MAX_REST else []
 
 
-def _set_alike(model: Line, sheet: Sheet) -> tuple[list[int], bool]:
+def _set_alike(model: Line, page: PageFeatures) -> tuple[list[int], bool]:
     """The page's first lines in the model's type, less the running head, and whether a heading ends them."""
     lines: list[int] = []
-    for index, line in enumerate(sheet.lines):
-        if sheet.headings[index] and (lines or sheet.headings[index] != "abstract"):
+    for index, line in enumerate(page.lines):
+        if page.headings[index] and (lines or page.headings[index] != "abstract"):
             return lines, True
-        is_alone = sheet.near.first[index] == sheet.near.last[index] and not line.text[0].islower()
-        if is_alone and line.top < 0.09 * sheet.layout.page.height:
+        is_alone = page.near.first[index] == page.near.last[index] and not line.text[0].islower()
+        if is_alone and line.top < 0.09 * page.layout.page.height:
             continue
-        is_label = sheet.cues[index] == "part" and len(line.text) < 30
+        is_label = page.cues[index] == "part" and len(line.text) < 30
         if (
             not (lines or is_label or line.text[0].islower())
             and len(line.text) < 0.4 * len(model.text)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ontodoc.extraction.cues import INLINE_KEYWORDS, OPENING
-from ontodoc.extraction.model import Sheet
+from ontodoc.extraction.page_features import PageFeatures
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
@@ -24,15 +24,15 @@ class Listing(NamedTuple):
     lines: list[Line]
 
 
-def listings(sheet: Sheet, cue: str) -> list[Listing]:
+def listings(page: PageFeatures, cue: str) -> list[Listing]:
     """What stands after each heading of a kind."""
-    return [_listing(sheet, index, OPENING) for index, found in enumerate(sheet.headings) if found == cue]
+    return [_listing(page, index, OPENING) for index, found in enumerate(page.headings) if found == cue]
 
 
-def inline_keywords(sheet: Sheet, abstract: list[int]) -> list[Listing]:
+def inline_keywords(page: PageFeatures, abstract: list[int]) -> list[Listing]:
     """Keywords that run on from the abstract's last sentence."""
-    near_end = range(max(0, abstract[-1] - 3), min(len(sheet.lines), abstract[-1] + 3)) if abstract else ()
-    return [_listing(sheet, i, INLINE_KEYWORDS) for i in near_end if INLINE_KEYWORDS.search(sheet.lines[i].text)]
+    near_end = range(max(0, abstract[-1] - 3), min(len(page.lines), abstract[-1] + 3)) if abstract else ()
+    return [_listing(page, i, INLINE_KEYWORDS) for i in near_end if INLINE_KEYWORDS.search(page.lines[i].text)]
 
 
 def split_keywords(listing: Listing, words: Container[str]) -> list[str]:
@@ -47,37 +47,37 @@ def split_keywords(listing: Listing, words: Container[str]) -> list[str]:
     return list(dict.fromkeys(word for word in keywords if word and len(word.split()) <= _MAX_WORDS))
 
 
-def _listing(sheet: Sheet, index: int, heading: re.Pattern[str]) -> Listing:
-    line = sheet.lines[index]
+def _listing(page: PageFeatures, index: int, heading: re.Pattern[str]) -> Listing:
+    line = page.lines[index]
     text = _with_gaps(line)
     cue = heading.search(text.replace("\t", " "))
     rest = text[cue.end() if cue else 0 :].lstrip(_AFTER_HEADING + "\t")
     if again := OPENING.match(rest):  # a heading in two languages
         rest = rest[again.end() :].lstrip(_AFTER_HEADING) if again.lastgroup == "keywords" else rest
     listing = Listing(cue[0] if cue else "", [rest] if rest else [], [line])
-    if not rest and (beside := _beside(sheet, line)) is not None:
-        listing.texts.append(_with_gaps(sheet.lines[index := beside]))
-        listing.lines.append(sheet.lines[index])
-    while len(listing.lines) < _MAX_LINES and (below := sheet.layout.below[index]) >= 0:
-        if not _goes_on(listing, sheet, below):
+    if not rest and (beside := _beside(page, line)) is not None:
+        listing.texts.append(_with_gaps(page.lines[index := beside]))
+        listing.lines.append(page.lines[index])
+    while len(listing.lines) < _MAX_LINES and (below := page.layout.below[index]) >= 0:
+        if not _goes_on(listing, page, below):
             break
-        listing.texts.append(_with_gaps(sheet.lines[index := below]))
-        listing.lines.append(sheet.lines[index])
+        listing.texts.append(_with_gaps(page.lines[index := below]))
+        listing.lines.append(page.lines[index])
     return listing
 
 
-def _beside(sheet: Sheet, heading: Line) -> int | None:
+def _beside(page: PageFeatures, heading: Line) -> int | None:
     """The list may be a tab away from its heading."""
-    for index, line in enumerate(sheet.lines):
+    for index, line in enumerate(page.lines):
         if abs(line.baseline - heading.baseline) < 0.3 * line.size and 0 < line.left - heading.right < 6 * line.size:
-            return index if sheet.near.first[index] == index and not sheet.cues[index] else None
+            return index if page.near.first[index] == index and not page.cues[index] else None
     return None
 
 
-def _goes_on(listing: Listing, sheet: Sheet, index: int) -> bool:
-    line, last = sheet.lines[index], listing.lines[-1]
+def _goes_on(listing: Listing, page: PageFeatures, index: int) -> bool:
+    line, last = page.lines[index], listing.lines[-1]
     drop = line.baseline - last.baseline
-    if sheet.cues[index] not in (None, "part", "kind") and not (line.text[0].islower() or last.text[-1] in ",;"):
+    if page.cues[index] not in (None, "part", "kind") and not (line.text[0].islower() or last.text[-1] in ",;"):
         return False
     if not listing.texts:
         return drop < 3.5 * line.size

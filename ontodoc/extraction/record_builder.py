@@ -6,15 +6,15 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from ontodoc.extraction.abstracts import abstract_text, ends_page, rest_overleaf
-from ontodoc.extraction.affiliations import add_contacts
-from ontodoc.extraction.decoding import Passage
-from ontodoc.extraction.header import Header
+from ontodoc.extraction.header.abstracts import abstract_text, ends_page, rest_overleaf
+from ontodoc.extraction.header.affiliations import add_contacts
+from ontodoc.extraction.header.decoding import Passage
+from ontodoc.extraction.header.fields import Header
+from ontodoc.extraction.header.keywords import Listing, inline_keywords, listings, split_keywords
+from ontodoc.extraction.header.titles import split_languages, title_text
 from ontodoc.extraction.imprint import read_imprint
-from ontodoc.extraction.keywords import Listing, inline_keywords, listings, split_keywords
 from ontodoc.extraction.model import Model
-from ontodoc.extraction.svm import Signs
-from ontodoc.extraction.titles import split_languages, title_text
+from ontodoc.extraction.svm import FeatureValues
 from ontodoc.normalize.detect import detect_language
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
@@ -43,13 +43,13 @@ class Abstract(NamedTuple):
     rest: list[Line]  # on the next page
 
 
-class Reading:
-    """`overleaf` reads page 2, and is called only if the header may go on there. `signs` are by core field."""
+class RecordBuilder:
+    """`overleaf` reads page 2, and is called only if the header may go on there. `features` are by core field."""
 
     def __init__(self, first: Header, overleaf: Callable[[], Header | None], model: Model, embedded: str = "") -> None:
         self._first, self._overleaf, self._model, self._embedded = first, overleaf, model, embedded
         self.record = Record()
-        self.signs: dict[str, Signs] = {}
+        self.features: dict[str, FeatureValues] = {}
         self._head, self._body = self._choose_pages()
         self._read_title()
         if self._head.is_paper or self._body.is_paper:
@@ -64,13 +64,13 @@ class Reading:
     def _second(self) -> Header | None:
         first = self._first
         if first.abstracts:
-            goes_on = ends_page(first.sheet, max(passage.lines for passage in first.abstracts))
+            goes_on = ends_page(first.page, max(passage.lines for passage in first.abstracts))
         else:
-            goes_on = "introduction" not in first.sheet.headings
+            goes_on = "introduction" not in first.page.headings
         return self._overleaf() if goes_on else None
 
     def _choose_pages(self) -> tuple[Header, Header]:
-        """The page for the title and byline, and the page for the abstract. A cover sheet yields both."""
+        """The page for the title and byline, and the page for the abstract. A cover page yields both."""
         first = self._first
         if first.abstracts or not (second := self._second):
             return first, first
@@ -81,11 +81,11 @@ class Reading:
         head, record = self._head, self.record
         if head.title.lines:
             own, other = (
-                [head.sheet.lines[i] for i in part]
-                for part in split_languages(head.sheet, head.title.lines, set(head.byline_lines))
+                [head.page.lines[i] for i in part]
+                for part in split_languages(head.page, head.title.lines, set(head.byline_lines))
             )
             record.title = title_text(own, self._model.vocabulary)
-            self._note("title", head, own, head.title_signs())
+            self._note("title", head, own, head.title_features())
             if other:
                 text = title_text(other, self._model.vocabulary)
                 record.terms["alternative"] = [Value(text, detect_language(text))]
@@ -106,25 +106,28 @@ class Reading:
             )
             if others := [Value(a.text, code) for code, a in by_language.items() if code and a is not main]:
                 record.terms["abstract"] = others
-        signs = body.abstract_signs(main.passage) | {"overleaf": bool(main.rest), "page 2": body is not self._first}
-        if not signs["headed"] and self._model.confidence["abstract"].probability(signs) < _LEAST_UNHEADED:
+        features = body.abstract_features(main.passage) | {
+            "overleaf": bool(main.rest),
+            "page 2": body is not self._first,
+        }
+        if not features["headed"] and self._model.confidence["abstract"].probability(features) < _LEAST_UNHEADED:
             record.terms.pop("abstract", None)
             return  # likelier to be the start of the text
         record.abstract, record.language = main.text, languages[found.index(main)]
-        self._note("abstract", body, [body.sheet.lines[index] for index in main.passage.lines], signs)
+        self._note("abstract", body, [body.page.lines[index] for index in main.passage.lines], features)
         if main.rest and self._second:
-            record.evidence["abstract"].boxes += self._second.sheet.layout.boxes(main.rest)
+            record.evidence["abstract"].boxes += self._second.page.layout.boxes(main.rest)
 
     def _language(self) -> str | None:
-        prose = [line.text for line in self._body.sheet.lines if len(line.text) > 40]
+        prose = [line.text for line in self._body.page.lines if len(line.text) > 40]
         return detect_language(" ".join(prose[len(prose) // 2 :][:8])) or detect_language(self.record.title or "")
 
     def _abstract(self, passage: Passage) -> Abstract:
-        sheet = self._body.sheet
-        lines = [sheet.lines[index] for index in passage.lines]
-        is_last = self._body is self._first and not any(sheet.headings[passage.lines[-1] + 1 :][:3])
+        page = self._body.page
+        lines = [page.lines[index] for index in passage.lines]
+        is_last = self._body is self._first and not any(page.headings[passage.lines[-1] + 1 :][:3])
         is_last = is_last and passage.lines == max(other.lines for other in self._body.abstracts)
-        rest = rest_overleaf(lines, self._second.sheet) if is_last and self._second else []
+        rest = rest_overleaf(lines, self._second.page) if is_last and self._second else []
         return Abstract(abstract_text(lines + rest, self._model.vocabulary), passage, rest)
 
     @cached_property
@@ -139,22 +142,22 @@ class Reading:
     def _read_authors(self) -> None:
         head = self._head
         if head.byline:
-            add_contacts(head.byline, head.sheet, self._field_lines)
+            add_contacts(head.byline, head.page, self._field_lines)
             self.record.authors = [author for author, _ in head.byline]
-            self._note("authors", head, [head.sheet.lines[index] for index in head.byline_lines], head.author_signs())
+            self._note("authors", head, [head.page.lines[index] for index in head.byline_lines], head.author_features())
 
     def _read_lists(self) -> None:
         body, record = self._body, self.record
-        lists = listings(body.sheet, "keywords")
+        lists = listings(body.page, "keywords")
         if not lists and body.abstracts:
-            lists = inline_keywords(body.sheet, body.abstracts[0].lines)
+            lists = inline_keywords(body.page, body.abstracts[0].lines)
         if not lists and (other := self._second if body is self._first else self._first):
-            body, lists = other, listings(other.sheet, "keywords")
+            body, lists = other, listings(other.page, "keywords")
         if lists:
             listing = max(lists, key=self._suits_language)
             record.keywords = split_keywords(listing, self._model.vocabulary)
             self._note("keywords", body, listing.lines)
-        for listing in listings(self._body.sheet, "categories")[:1]:
+        for listing in listings(self._body.page, "categories")[:1]:
             record.subjects = acm_subjects(join_lines(listing.texts, self._model.vocabulary).replace("\t", " "))
             self._note("subjects", self._body, listing.lines)
 
@@ -167,18 +170,18 @@ class Reading:
         if self._head is not self._first:
             pages.append((self._first, set()))
         for header, fields in pages:
-            for name, (value, line) in read_imprint(header.sheet, fields, header.title.lines, self._embedded).items():
+            for name, (value, line) in read_imprint(header.page, fields, header.title.lines, self._embedded).items():
                 if getattr(self.record, name) is None:
                     setattr(self.record, name, value)
                     self._note(name, header, [line] if line else [])
 
-    def _note(self, field: str, header: Header, lines: list[Line], signs: Signs | None = None) -> None:
+    def _note(self, field: str, header: Header, lines: list[Line], features: FeatureValues | None = None) -> None:
         if not getattr(self.record, field):
             return
-        if signs:
-            self.signs[field] = signs
-        confidence = self._model.confidence[field].probability(signs) if signs else _RULE_CONFIDENCE[field]
-        self.record.evidence[field] = Evidence(round(confidence, 3), header.sheet.layout.boxes(lines))
+        if features:
+            self.features[field] = features
+        confidence = self._model.confidence[field].probability(features) if features else _RULE_CONFIDENCE[field]
+        self.record.evidence[field] = Evidence(round(confidence, 3), header.page.layout.boxes(lines))
 
     def _judge(self) -> None:
         record = self.record

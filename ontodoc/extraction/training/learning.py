@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ontodoc.extraction import fitting
-from ontodoc.extraction.examples import Example, Known
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.header import Header
-from ontodoc.extraction.layout import lay_out
-from ontodoc.extraction.model import CREATOR, FIELDS, LABELS, REJECTED, Model, Sheet, shortlist
-from ontodoc.extraction.pages import read_header
-from ontodoc.extraction.reading import CORE, Reading
-from ontodoc.extraction.scoring import is_right, name_key
+from ontodoc.extraction.header.fields import Header, read_header
+from ontodoc.extraction.model import Model, shortlist
+from ontodoc.extraction.page_features import CREATOR, FIELDS, LABELS, REJECTED, PageFeatures
+from ontodoc.extraction.record_builder import CORE, RecordBuilder
 from ontodoc.extraction.stems import Vocabulary
 from ontodoc.extraction.svm import Scorer
+from ontodoc.extraction.training import fitting
+from ontodoc.extraction.training.examples import Example, KnownPaper
+from ontodoc.extraction.training.scoring import is_right, name_key
 from ontodoc.normalize.text import fold
+from ontodoc.pdf.layout import lay_out
 from ontodoc.record import Record
 
 Mask = NDArray[np.bool_]
@@ -28,90 +28,90 @@ _INNER_FOLDS = 3
 def train(examples: list[Example], *, gaussian: bool = True) -> Model:
     """Each round learns from what the one before says of sources that it has not seen, as it will in use."""
     vocabulary = Vocabulary.learn((example.paper.source, example.layout.lines) for example in examples)
-    sheets = [Sheet(example.layout, vocabulary) for example in examples]
+    pages = [PageFeatures(example.layout, vocabulary) for example in examples]
     labels = np.vstack([example.labels for example in examples])
-    lengths = [len(sheet.lines) for sheet in sheets]
+    lengths = [len(page.lines) for page in pages]
     folds = np.repeat(fold_numbers([example.paper.source for example in examples], _INNER_FOLDS), lengths)
     cuts = np.cumsum(lengths)[:-1]
 
-    tfidf, fields = tfidf_matrix(sheets, vocabulary), labels[:, : len(FIELDS)]
+    tfidf, fields = tfidf_matrix(pages, vocabulary), labels[:, : len(FIELDS)]
     wording = fitting.fit_sparse(tfidf, fields)
     unseen = _held_out(folds, lambda seen, rest: tfidf[rest] @ fitting.fit_sparse(tfidf[seen], fields[seen]))
-    rows = np.vstack([sheet.with_wording(part) for sheet, part in zip(sheets, np.split(unseen, cuts), strict=True)])
+    rows = np.vstack([page.with_wording(part) for page, part in zip(pages, np.split(unseen, cuts), strict=True)])
 
     first = fitting.fit_linear(rows, fields)
     unseen = _held_out(folds, lambda seen, rest: fitting.fit_linear(rows[seen], fields[seen]).margins(rows[rest]))
-    pages = list(zip(sheets, np.split(rows, cuts), np.split(unseen, cuts), strict=True))
-    listed = np.concatenate([shortlist(sheet.near, margins) for sheet, _, margins in pages])
-    rows = np.vstack([sheet.with_context(part, margins) for sheet, part, margins in pages])[listed]
+    scored = list(zip(pages, np.split(rows, cuts), np.split(unseen, cuts), strict=True))
+    listed = np.concatenate([shortlist(page.near, margins) for page, _, margins in scored])
+    rows = np.vstack([page.with_context(part, margins) for page, part, margins in scored])[listed]
 
     trainer = fitting.Trainer(rows, labels[listed], gaussian=gaussian)
     margins = np.full((len(labels), len(LABELS)), REJECTED, dtype=np.float32)
     margins[listed] = _held_out(folds[listed], lambda seen, rest: trainer.fit(seen).margins(rows[rest]))
     model = Model(vocabulary, wording, first, trainer.fit(), Scorer({}), dict.fromkeys(CORE, Scorer({})))
-    return _with_scorers(model, examples, sheets, np.split(margins, cuts))
+    return _with_scorers(model, examples, pages, np.split(margins, cuts))
 
 
 def adapt(model: Model, examples: list[Example]) -> Model:
     """Add corrections that act near the new lines only, so that other layouts read as before."""
-    sheets = [Sheet(example.layout, model.vocabulary) for example in examples]
+    pages = [PageFeatures(example.layout, model.vocabulary) for example in examples]
     labels = np.vstack([example.labels for example in examples])
     general = model.second.vectors[:, :-1] / model.second.scale + model.second.mean  # typical lines of other layouts
-    rows = np.vstack([sheet.with_wording(sheet.bags.dot(model.wording)) for sheet in sheets])
+    rows = np.vstack([page.with_wording(page.bags.dot(model.wording)) for page in pages])
     model = replace(
         model, first=fitting.correct(model.first, rows, labels[:, : len(FIELDS)], general[:, : rows.shape[1]])
     )
-    rows, listed = (np.concatenate(parts) for parts in zip(*map(model.rows, sheets), strict=True))
+    rows, listed = (np.concatenate(parts) for parts in zip(*map(model.rows, pages), strict=True))
     model = replace(model, second=fitting.correct(model.second, rows[listed], labels[listed], general))
-    names = [row for x, sheet in zip(examples, sheets, strict=True) for row in _name_rows(x, Header(sheet, model))]
+    names = [row for x, page in zip(examples, pages, strict=True) for row in _name_rows(x, Header(page, model))]
     return replace(model, names=fitting.correct_words(model.names, names))
 
 
-def _with_scorers(model: Model, examples: list[Example], sheets: list[Sheet], margins: list[Floats]) -> Model:
+def _with_scorers(model: Model, examples: list[Example], pages: list[PageFeatures], margins: list[Floats]) -> Model:
     """Fit the SVM that tells names, and then the confidences, to the held-out margins."""
-    pages = list(zip(examples, sheets, margins, strict=True))
-    names = [row for example, sheet, part in pages for row in _name_rows(example, Header(sheet, model, margins=part))]
+    scored = list(zip(examples, pages, margins, strict=True))
+    names = [row for example, page, part in scored for row in _name_rows(example, Header(page, model, margins=part))]
     model = replace(model, names=fitting.fit_scorer(names))
     outcomes: dict[str, list[fitting.Row]] = {field: [] for field in CORE}
-    for example, sheet, part in pages:
+    for example, page, part in scored:
         if example.layout.page is example.paper.pages[0]:
-            reading = _read(example.paper, Header(sheet, model, margins=part), model)
-            for field, signs in reading.signs.items():
-                if (right := is_right(field, example.paper.record, reading.record)) is not None:
-                    outcomes[field].append(fitting.Row(signs, right, example.paper.source))
+            built = _read(example.paper, Header(page, model, margins=part), model)
+            for field, features in built.features.items():
+                if (right := is_right(field, example.paper.record, built.record)) is not None:
+                    outcomes[field].append(fitting.Row(features, right, example.paper.source))
     return replace(model, confidence={field: fitting.fit_logistic(rows) for field, rows in outcomes.items()})
 
 
 def _name_rows(example: Example, header: Header) -> list[fitting.Row]:
-    """A stretch is a name if it is on the byline and has an author's surname and initial. Near misses are left out."""
+    """A span is a name if it is on the byline and has an author's surname and initial. Near misses are left out."""
     known = [name_key(author.name) for author in example.paper.record.authors]
-    byline = {id(line) for line, sign in zip(header.sheet.lines, example.labels[:, CREATOR], strict=True) if sign > 0}
+    byline = {id(line) for line, sign in zip(header.page.lines, example.labels[:, CREATOR], strict=True) if sign > 0}
     rows = []
-    for stretch, signs in header.candidates if byline else ():
-        initial, family = name_key(" ".join(reversed(stretch.text.split(","))))
+    for span, features in header.candidates if byline else ():
+        initial, family = name_key(" ".join(reversed(span.text.split(","))))
         is_name = (initial, family) in known
-        is_near = any(len(surname) > 2 and surname in fold(stretch.text).split() for _, surname in known)
-        if is_name == is_near or (is_name and id(stretch.line) in byline):
-            rows.append(fitting.Row(signs, is_name and id(stretch.line) in byline, example.paper.source))
+        is_near = any(len(surname) > 2 and surname in fold(span.text).split() for _, surname in known)
+        if is_name == is_near or (is_name and id(span.line) in byline):
+            rows.append(fitting.Row(features, is_name and id(span.line) in byline, example.paper.source))
     return rows
 
 
-def _read(paper: Known, first: Header, model: Model) -> Reading:
-    return Reading(first, lambda: read_header(lay_out(paper.pages[1]), model) if paper.pages[1:] else None, model)
+def _read(paper: KnownPaper, first: Header, model: Model) -> RecordBuilder:
+    return RecordBuilder(first, lambda: read_header(lay_out(paper.pages[1]), model) if paper.pages[1:] else None, model)
 
 
-def predict(paper: Known, model: Model) -> Record:
+def predict(paper: KnownPaper, model: Model) -> Record:
     first = read_header(lay_out(paper.pages[0]), model)
     return _read(paper, first, model).record if first else Record()
 
 
-def tfidf_matrix(sheets: list[Sheet], vocabulary: Vocabulary) -> sparse.csr_matrix:
+def tfidf_matrix(pages: list[PageFeatures], vocabulary: Vocabulary) -> sparse.csr_matrix:
     width = len(vocabulary.stems)
     parts = [
         sparse.csr_matrix(
             (bags.weights, bags.stems, np.append(bags.starts, len(bags.stems))), (len(bags.starts), width)
         )
-        for bags in (sheet.bags for sheet in sheets)
+        for bags in (page.bags for page in pages)
     ]
     matrix = sparse.vstack(parts, format="csr")
     matrix.sum_duplicates()

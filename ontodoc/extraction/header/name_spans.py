@@ -1,4 +1,4 @@
-"""The byline, token by token: cut into stretches that may be names, each with the markers after it."""
+"""The byline, token by token: cut into spans that may be names, each with the markers after it."""
 
 import re
 from itertools import groupby, pairwise
@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from ontodoc.extraction.cues import names_institution
-from ontodoc.extraction.grids import is_beside
+from ontodoc.extraction.header.grids import is_beside
 from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line
@@ -49,13 +49,13 @@ _DATE = re.compile(
 _LETTER_SPACED = re.compile(r"(?:\b\w\w? ){6}")
 
 
-class Stretch(Struct):
+class NameSpan(Struct):
     """Words between separators: a name, or what stands among names."""
 
     words: list[str]
     line: Line
     first: Word
-    after: str  # what parts it from the stretch before: "comma", "separator", "marker", "gap" or "line"
+    after: str  # what parts it from the span before: "comma", "separator", "marker", "gap" or "line"
     markers: list[str] = []
     orcid: str | None = None
     asides: list[str] = []  # an affiliation, address or note printed beside it
@@ -74,15 +74,15 @@ class Stretch(Struct):
         return self.first.font.name, round(self.first.size)
 
 
-def read_stretches(lines: list[Line]) -> list[Stretch]:
+def read_spans(lines: list[Line]) -> list[NameSpan]:
     """From lines in reading order."""
-    stretches: list[Stretch] = []
+    spans: list[NameSpan] = []
     parted = ""
     for place, line in enumerate(lines):
-        parted = _cut(line, stretches, parted or (_step(lines[place - 1], line) if place else "line"))
-    stretches = _join_inverted(_join_wrapped(stretches))
-    _restore_spaces(stretches)
-    return stretches
+        parted = _cut(line, spans, parted or (_step(lines[place - 1], line) if place else "line"))
+    spans = _join_inverted(_join_wrapped(spans))
+    _restore_spaces(spans)
+    return spans
 
 
 def _step(last: Line, line: Line) -> str:
@@ -90,21 +90,21 @@ def _step(last: Line, line: Line) -> str:
     return "gap" if is_beside(line, last) else "line" if line.baseline > last.baseline else "separator"
 
 
-def _cut(line: Line, stretches: list[Stretch], parted: str) -> str:
-    """Add a line's stretches. Returns what parts the last one from whatever comes next."""
+def _cut(line: Line, spans: list[NameSpan], parted: str) -> str:
+    """Add a line's spans. Returns what parts the last one from whatever comes next."""
     for role, token, first in _tokens(line):
         if role == "gap":
             parted = parted or "gap"
         elif role == "group":
-            stretches.append(Stretch(token.split(), line, first, "separator"))
+            spans.append(NameSpan(token.split(), line, first, "separator"))
             parted = "separator"
         elif role == "word":
             if parted:
-                stretches.append(Stretch([], line, first, parted))
-            stretches[-1].words.append(token)
+                spans.append(NameSpan([], line, first, parted))
+            spans[-1].words.append(token)
             parted = ""
-        elif stretches and role != "title":
-            parted = _attach(role, token, stretches[-1], parted)
+        elif spans and role != "title":
+            parted = _attach(role, token, spans[-1], parted)
     return parted
 
 
@@ -121,7 +121,7 @@ def _tokens(line: Line) -> list[tuple[str, str, Word]]:
     return tokens
 
 
-def _attach(role: str, token: str, last: Stretch, parted: str) -> str:
+def _attach(role: str, token: str, last: NameSpan, parted: str) -> str:
     if "000" in token and (orcid := find_orcid(token)):
         last.orcid = orcid
         return "separator"
@@ -168,23 +168,23 @@ def _pieces(line: Line) -> list[tuple[str, str, Word]]:
     return pieces
 
 
-def _join_wrapped(stretches: list[Stretch]) -> list[Stretch]:
+def _join_wrapped(spans: list[NameSpan]) -> list[NameSpan]:
     """Mend the names that a line's end or a stretched space cut in two."""
-    joined: list[Stretch] = []
-    for stretch in stretches:
-        if joined and (SUFFIX.fullmatch(stretch.text) or _is_rest(joined, stretch)):
+    joined: list[NameSpan] = []
+    for span in spans:
+        if joined and (SUFFIX.fullmatch(span.text) or _is_rest(joined, span)):
             last = joined[-1]
             if last.words[-1][-1] in "-‐":
                 head = last.words.pop()
-                stretch.words[0] = (head[:-1] if stretch.words[0][0].islower() else head) + stretch.words[0]
-            last.words += stretch.words
-            last.markers += stretch.markers
+                span.words[0] = (head[:-1] if span.words[0][0].islower() else head) + span.words[0]
+            last.words += span.words
+            last.markers += span.markers
         else:
-            joined.append(stretch)
+            joined.append(span)
     return joined
 
 
-def _is_rest(before: list[Stretch], rest: Stretch) -> bool:
+def _is_rest(before: list[NameSpan], rest: NameSpan) -> bool:
     last = before[-1]
     if (
         rest.after not in ("line", "gap")
@@ -217,35 +217,35 @@ def _is_rest(before: list[Stretch], rest: Stretch) -> bool:
     return 1 in (len(last.words), len(rest.words)) or all(other.markers for other in [*before[-3:-1], rest])
 
 
-def _is_run_together(stretch: Stretch) -> bool:
-    return len(stretch.words) == 1 and bool(_RUN_TOGETHER.search(stretch.words[0]))
+def _is_run_together(span: NameSpan) -> bool:
+    return len(span.words) == 1 and bool(_RUN_TOGETHER.search(span.words[0]))
 
 
-def _restore_spaces(stretches: list[Stretch]) -> None:
+def _restore_spaces(spans: list[NameSpan]) -> None:
     """An inner capital is part of a name ("HiraSing"), unless there are signs that kerning swallowed a space."""
-    joined = [stretch for stretch in stretches if _RUN_TOGETHER.search(stretch.text) and "," not in stretch.text]
-    tight = {stretch.style for stretch in joined if len(stretch.words) == 1}
-    for stretch in joined:
-        if stretch.style in tight:
-            stretch.words = stretch.spaced.split()
+    joined = [span for span in spans if _RUN_TOGETHER.search(span.text) and "," not in span.text]
+    tight = {span.style for span in joined if len(span.words) == 1}
+    for span in joined:
+        if span.style in tight:
+            span.words = span.spaced.split()
         else:
-            stretch.words[1:] = _KERNED.sub(" ", " ".join(stretch.words[1:])).split()
+            span.words[1:] = _KERNED.sub(" ", " ".join(span.words[1:])).split()
 
 
 def _is_one_pair(line: Line) -> bool:
     return line.text.count(",") == 1 and line.text[-1] != "," and line.text.count(" ") < 5
 
 
-def _join_inverted(stretches: list[Stretch]) -> list[Stretch]:
+def _join_inverted(spans: list[NameSpan]) -> list[NameSpan]:
     """Pair up "Family, Given" on the lines that are wholly written so."""
-    joined: list[Stretch] = []
-    for _, group in groupby(stretches, lambda stretch: id(stretch.line)):
+    joined: list[NameSpan] = []
+    for _, group in groupby(spans, lambda span: id(span.line)):
         parts = list(group)
         joined += map(_inverted, parts[::2], parts[1::2]) if _are_pairs(parts) else parts
     return joined
 
 
-def _are_pairs(parts: list[Stretch]) -> bool:
+def _are_pairs(parts: list[NameSpan]) -> bool:
     families, text = parts[::2], parts[0].line.text
     if len(parts) % 2 or any(given.after != "comma" for given in parts[1::2]):
         return False
@@ -257,7 +257,7 @@ def _are_pairs(parts: list[Stretch]) -> bool:
     return 2 * lone >= len(families) and not (names_institution(text) or ROLE.search(text))
 
 
-def _inverted(family: Stretch, given: Stretch) -> Stretch:
+def _inverted(family: NameSpan, given: NameSpan) -> NameSpan:
     family.words[-1] += ","
     family.words += given.words
     family.markers += given.markers

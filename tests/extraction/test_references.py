@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from ontodoc.errors import InputError
-from ontodoc.resolve import references
-from ontodoc.resolve.references import read_references
+from ontodoc.extraction import references
+from ontodoc.extraction.references import read_references
 from tests.pdfs import BODY, EXAMPLES, paper_pdf, scanned_pdf
 
 NAMES = ["Ashgrove", "Belcastel", "Carvalhosa", "Falkenrath", "Hoogland", "Marwick", "Morishiro", "Quiroga", "Varnier"]

@@ -5,7 +5,7 @@ from collections.abc import Container
 from itertools import pairwise
 
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.model import CREATOR, TITLE, Sheet
+from ontodoc.extraction.page_features import CREATOR, TITLE, PageFeatures
 from ontodoc.normalize.detect import detect_language
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line, text_of
@@ -24,34 +24,34 @@ _ARTICLE_TYPE = re.compile(
 _POSSIBLE = -0.75  # of a line's margin
 
 
-def whole_title(sheet: Sheet, margins: Floats, lines: list[int]) -> list[int]:
+def whole_title(page: PageFeatures, margins: Floats, lines: list[int]) -> list[int]:
     """With a first or last part in another style, and without a line that only gives the type of article."""
-    above, below = sheet.layout.above[lines[0]], sheet.layout.below[lines[-1]]
-    if above >= 0 and above not in lines and _is_first_part(sheet, margins, above, lines[0]):
+    above, below = page.layout.above[lines[0]], page.layout.below[lines[-1]]
+    if above >= 0 and above not in lines and _is_first_part(page, margins, above, lines[0]):
         lines = [above, *lines]
-    if below >= 0 and below not in lines and _is_last_part(sheet, margins, lines[-1], below):
+    if below >= 0 and below not in lines and _is_last_part(page, margins, lines[-1], below):
         lines = [*lines, below]
-    texts = [sheet.lines[index].text for index in lines]
+    texts = [page.lines[index].text for index in lines]
     start = len(lines) > 1 and bool(_ARTICLE_TYPE.fullmatch(texts[0])) and not texts[1].split()[0].islower()
     is_noted = len(lines) > start + 1 and texts[-1][0] in "([" and bool(_ARTICLE_TYPE.fullmatch(texts[-1]))
     return lines[start : len(lines) - is_noted]
 
 
-def _is_first_part(sheet: Sheet, margins: Floats, index: int, first: int) -> bool:
+def _is_first_part(page: PageFeatures, margins: Floats, index: int, first: int) -> bool:
     """A line as large, close above and in line with the title, as a system's name stands over its description."""
-    line, title = sheet.lines[index], sheet.lines[first]
+    line, title = page.lines[index], page.lines[first]
     if line.text.isupper() and " " in line.text and not title.text.isupper():
         return False  # a journal's section
     is_centred_word = " " not in line.text and line.text[0].isalpha() and line.left > title.left + line.size
     is_likely = margins.item(index, TITLE) > _POSSIBLE or is_centred_word or title.text[0] in "–—"
-    return is_likely and line.size >= title.size and not sheet.cues[index] and _are_stacked(line, title, 2.1)
+    return is_likely and line.size >= title.size and not page.cues[index] and _are_stacked(line, title, 2.1)
 
 
-def _is_last_part(sheet: Sheet, margins: Floats, last: int, index: int) -> bool:
+def _is_last_part(page: PageFeatures, margins: Floats, last: int, index: int) -> bool:
     """A line of the same size and weight and no byline, as when a title ends with a species in italics."""
-    title, line = sheet.lines[last], sheet.lines[index]
+    title, line = page.lines[last], page.lines[index]
     is_alike = line.size == title.size >= 12 and line.font.bold == title.font.bold and line.font != title.font
-    return is_alike and margins.item(index, CREATOR) < -0.3 and not sheet.cues[index] and _are_stacked(title, line, 1.5)
+    return is_alike and margins.item(index, CREATOR) < -0.3 and not page.cues[index] and _are_stacked(title, line, 1.5)
 
 
 def _are_stacked(upper: Line, lower: Line, leading: float) -> bool:
@@ -75,13 +75,13 @@ def title_text(lines: list[Line], words: Container[str]) -> str:
     return title if re.search(r"\b[A-Z]\*$", title) else title.rstrip(_FOOTNOTE_SIGNS)
 
 
-def largest_heading(sheet: Sheet) -> list[int]:
+def largest_heading(page: PageFeatures) -> list[int]:
     """What may stand for the title of a page that is no paper: its largest words, if they stand out."""
-    worded = [index for index, line in enumerate(sheet.lines) if re.search(r"[^\W\d_]{3}", line.text)]
-    largest = max(worded, key=lambda index: sheet.lines[index].size, default=None)
-    if largest is None or sheet.lines[largest].size < 1.15 * min(sheet.lines[index].size for index in worded):
+    worded = [index for index, line in enumerate(page.lines) if re.search(r"[^\W\d_]{3}", line.text)]
+    largest = max(worded, key=lambda index: page.lines[index].size, default=None)
+    if largest is None or page.lines[largest].size < 1.15 * min(page.lines[index].size for index in worded):
         return []
-    lines = list(range(sheet.near.first[largest], sheet.near.last[largest] + 1))
+    lines = list(range(page.near.first[largest], page.near.last[largest] + 1))
     return lines if len(lines) < 5 else []
 
 
@@ -90,20 +90,20 @@ def _is_exponent(base: str, raised: str) -> bool:
     return raised in ("+", "−", "2+", "TM", "®") or (raised.isalnum() and len(base.rpartition(" ")[2]) < 3)
 
 
-def _word_count(sheet: Sheet, lines: list[int]) -> int:
-    return sum(word.isalpha() for index in lines for word in sheet.lines[index].text.split())
+def _word_count(page: PageFeatures, lines: list[int]) -> int:
+    return sum(word.isalpha() for index in lines for word in page.lines[index].text.split())
 
 
-def split_languages(sheet: Sheet, title: list[int], taken: set[int]) -> tuple[list[int], list[int]]:
+def split_languages(page: PageFeatures, title: list[int], taken: set[int]) -> tuple[list[int], list[int]]:
     """The title's own lines and those of its translation, which follows it as a paragraph of its own."""
-    paragraph = sheet.layout.paragraph
+    paragraph = page.layout.paragraph
     own = [index for index in title if paragraph[index] == paragraph[title[0]]]
     other = title[len(own) :]
-    if not other and (below := sheet.layout.below[title[-1]]) >= 0 and below not in taken:
+    if not other and (below := page.layout.below[title[-1]]) >= 0 and below not in taken:
         other = [i for i in range(below, min(below + 5, len(paragraph))) if paragraph[i] == paragraph[below]]
-        if len(other) > 4 or sheet.lines[below].size < 0.65 * sheet.lines[title[0]].size or sheet.cues[below]:
+        if len(other) > 4 or page.lines[below].size < 0.65 * page.lines[title[0]].size or page.cues[below]:
             return title, []
-    if _word_count(sheet, other) < 4 or _word_count(sheet, own) < 2:
+    if _word_count(page, other) < 4 or _word_count(page, own) < 2:
         return title, []
-    first, second = (detect_language(" ".join(sheet.lines[i].text for i in lines)) for lines in (own, other))
+    first, second = (detect_language(" ".join(page.lines[i].text for i in lines)) for lines in (own, other))
     return (own, other) if first and second and first != second else (title, [])

@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.svm import Scorer, Signs, Svm, as_vectors, kernel
+from ontodoc.extraction.svm import FeatureValues, Scorer, Svm, as_vectors, kernel
 
 _NEWTON_STEPS = 25
 _LINEAR_COST = 10.0
@@ -38,7 +38,7 @@ def fit_sparse(rows: sparse.csr_matrix, labels: Floats) -> Floats:
 
 
 class Row(NamedTuple):
-    signs: Signs
+    features: FeatureValues
     label: bool
     source: str
 
@@ -46,8 +46,10 @@ class Row(NamedTuple):
 def fit_scorer(rows: list[Row]) -> Scorer:
     """A linear SVM over the features that several sources show, so that it learns no one group's names."""
     sources = len({row.source for row in rows})
-    spread = Counter(name for name, _ in {(name, row.source) for row in rows for name in row.signs})
-    shared = [row._replace(signs={n: v for n, v in row.signs.items() if spread[n] >= min(3, sources)}) for row in rows]
+    spread = Counter(name for name, _ in {(name, row.source) for row in rows for name in row.features})
+    shared = [
+        row._replace(features={n: v for n, v in row.features.items() if spread[n] >= min(3, sources)}) for row in rows
+    ]
     return _fit_named(LinearSVC(C=0.05, fit_intercept=False, random_state=0), shared)
 
 
@@ -58,7 +60,7 @@ def fit_logistic(rows: list[Row]) -> Scorer:
 def _fit_named(estimator: LinearSVC | LogisticRegression, rows: list[Row]) -> Scorer:
     rows = [*rows, Row({"bias": 1}, True, ""), Row({"bias": 1}, False, "")]  # a prior, and both classes for certain
     matrix = (vectorizer := DictVectorizer()).fit_transform(
-        [{n: float(v) for n, v in row.signs.items()} for row in rows]
+        [{n: float(v) for n, v in row.features.items()} for row in rows]
     )
     matrix.indices, matrix.indptr = (
         matrix.indices.astype(np.int32),
@@ -104,8 +106,10 @@ def correct(svm: Svm, rows: Floats, labels: Floats, keep: Floats) -> Svm:
 
 def correct_words(scorer: Scorer, rows: list[Row]) -> Scorer:
     """Rule out the words that were mistaken for a name more than once and never were one, such as a site's town."""
-    in_names = {name for row in rows if row.label for name in row.signs}
-    mistakes = Counter(name for row in rows if not row.label and scorer.margin(row.signs) > -0.5 for name in row.signs)
+    in_names = {name for row in rows if row.label for name in row.features}
+    mistakes = Counter(
+        name for row in rows if not row.label and scorer.margin(row.features) > -0.5 for name in row.features
+    )
     words = [
         name for name, count in mistakes.items() if count > 1 and name.startswith("word ") and name not in in_names
     ]
@@ -129,7 +133,7 @@ def _whitener(vectors: Floats, keep: Floats) -> Floats:
 
 
 def _unfitted(rows: Floats, labels: Floats) -> Svm:
-    """Rare signs are not blown up to the spread of the other features."""
+    """Rare features are not blown up to the spread of the other features."""
     spread = rows.std(axis=0)
     scale = 1 / np.maximum(spread, 0.25)
     scale *= np.sqrt(_WIDTH / max(float(((spread * scale) ** 2).sum()), 1e-6))

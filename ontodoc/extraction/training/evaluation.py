@@ -8,20 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ontodoc.errors import InputError
-from ontodoc.extraction.examples import Example, Known
-from ontodoc.extraction.model import FIELDS, Model
-from ontodoc.extraction.pages import read_header
-from ontodoc.extraction.reading import CORE
-from ontodoc.extraction.scoring import is_right
-from ontodoc.extraction.training import fold_numbers, predict
+from ontodoc.extraction.header.fields import read_header
+from ontodoc.extraction.model import Model
+from ontodoc.extraction.page_features import FIELDS
+from ontodoc.extraction.record_builder import CORE
+from ontodoc.extraction.training.examples import Example, KnownPaper
+from ontodoc.extraction.training.learning import fold_numbers, predict
+from ontodoc.extraction.training.scoring import is_right
 
 Learner = Callable[[list[Example]], Model]
 LEAST_PAPERS = 6
 _HELD_OUT = 0.3
 
 
-class Labelled(NamedTuple):
-    paper: Known
+class LabelledPaper(NamedTuple):
+    paper: KnownPaper
     examples: list[Example]  # empty if its metadata was not found on its pages
 
 
@@ -44,7 +45,9 @@ class Trial(NamedTuple):
     adopted: bool
 
 
-def cross_validate(papers: list[Labelled], learn: Learner, folds: int, *, by_source: bool = False) -> dict[str, Score]:
+def cross_validate(
+    papers: list[LabelledPaper], learn: Learner, folds: int, *, by_source: bool = False
+) -> dict[str, Score]:
     """Folds never split a paper and, with `by_source`, never a source."""
     require_enough(papers, max(folds, LEAST_PAPERS))
     numbers = fold_numbers([p.paper.source if by_source else str(n) for n, p in enumerate(papers)], folds)
@@ -55,7 +58,7 @@ def cross_validate(papers: list[Labelled], learn: Learner, folds: int, *, by_sou
     return _scores(counts)
 
 
-def try_learning(papers: list[Labelled], learn: Learner, current: Model) -> tuple[Model, Trial]:
+def try_learning(papers: list[LabelledPaper], learn: Learner, current: Model) -> tuple[Model, Trial]:
     """Its title decides whether a paper is held out, so that no earlier model has learned from one that is."""
     require_enough(papers, LEAST_PAPERS)
     usable = sorted((paper for paper in papers if paper.examples), key=_lot)
@@ -67,19 +70,19 @@ def try_learning(papers: list[Labelled], learn: Learner, current: Model) -> tupl
     return model, Trial(_scores(before), _scores(after), len(seen), count, is_no_worse)
 
 
-def require_enough(papers: list[Labelled], least: int) -> None:
+def require_enough(papers: list[LabelledPaper], least: int) -> None:
     if (usable := sum(bool(paper.examples) for paper in papers)) < least:
         raise InputError(
             f"this needs at least {least} papers whose trusted metadata is on their PDF, and found {usable}"
         )
 
 
-def _lot(paper: Labelled) -> float:
+def _lot(paper: LabelledPaper) -> float:
     record = paper.paper.record
     return zlib.crc32((record.title or record.file or "").encode()) / 2**32
 
 
-def _tally(papers: list[Labelled], model: Model) -> Counter[tuple[str, str]]:
+def _tally(papers: list[LabelledPaper], model: Model) -> Counter[tuple[str, str]]:
     counts: Counter[tuple[str, str]] = Counter()
     for paper, examples in papers:
         record = predict(paper, model)

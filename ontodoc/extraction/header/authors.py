@@ -1,4 +1,4 @@
-"""Which stretches of the byline are authors, as decided by a linear SVM over their tokens and type."""
+"""Which spans of the byline are authors, as decided by a linear SVM over their tokens and type."""
 
 import re
 from functools import cached_property
@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodoc.extraction.byline import GROUP, PARTICLES, ROLE, SUFFIX, Stretch, read_stretches
 from ontodoc.extraction.cues import names_institution
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.grids import in_reading_order
-from ontodoc.extraction.model import ABSTRACT, CREATOR, Sheet
+from ontodoc.extraction.header.grids import in_reading_order
+from ontodoc.extraction.header.name_spans import GROUP, PARTICLES, ROLE, SUFFIX, NameSpan, read_spans
+from ontodoc.extraction.page_features import ABSTRACT, CREATOR, PageFeatures
 from ontodoc.extraction.stems import Vocabulary
-from ontodoc.extraction.svm import Signs
+from ontodoc.extraction.svm import FeatureValues
 from ontodoc.normalize.names import parse_name
 from ontodoc.normalize.text import fold
 from ontodoc.pdf.lines import Line
@@ -30,36 +30,36 @@ _SURE, _LIKELY, _POSSIBLE = 0.8, -0.75, -1.1  # of a line's margin
 
 
 class Candidate(NamedTuple):
-    stretch: Stretch
-    signs: Signs
+    span: NameSpan
+    features: FeatureValues
 
 
-def candidates(sheet: Sheet, margins: Floats, title: list[int], words: Vocabulary) -> list[Candidate]:
-    """The stretches of the likely lines, and of the lines near them that start in the same type."""
+def candidates(page: PageFeatures, margins: Floats, title: list[int], words: Vocabulary) -> list[Candidate]:
+    """The spans of the likely lines, and of the lines near them that start in the same type."""
     scores = np.where(margins[:, ABSTRACT] > 0.5, -9, margins[:, CREATOR])
     scores[title] = -9
-    best = sheet.lines[scores.argmax()]
+    best = page.lines[scores.argmax()]
     if (top := float(scores.max())) < _POSSIBLE:
         return []
     style = best.words[0].font, best.words[0].size
     chosen = [
         index
-        for index, (line, score) in enumerate(zip(sheet.lines, scores.tolist(), strict=True))
+        for index, (line, score) in enumerate(zip(page.lines, scores.tolist(), strict=True))
         if (
             score > min(_LIKELY, top - 0.1)
             or (score > -9 and (line.words[0].font, line.words[0].size) == style and _may_hold_names(line, best))
         )
-        and not (_OTHER_PEOPLE.match(line.text) or (sheet.cues[index] == "notice" and score < 0))
+        and not (_OTHER_PEOPLE.match(line.text) or (page.cues[index] == "notice" and score < 0))
     ]
-    place = {id(sheet.lines[index]): index for index in chosen}
+    place = {id(page.lines[index]): index for index in chosen}
     likely = [
-        sheet.lines[index] for index in chosen if scores[index] > 0 and not names_institution(sheet.lines[index].text)
+        page.lines[index] for index in chosen if scores[index] > 0 and not names_institution(page.lines[index].text)
     ]
-    stretches = read_stretches(in_reading_order([sheet.lines[index] for index in chosen], likely, sheet.lines))
-    if not stretches:
+    spans = read_spans(in_reading_order([page.lines[index] for index in chosen], likely, page.lines))
+    if not spans:
         return []
-    page = _Surroundings(sheet, scores.clip(-1.5, 1.5).tolist(), place, stretches, words)
-    return [page.candidate(number) for number in range(len(stretches))]
+    surroundings = _Surroundings(page, scores.clip(-1.5, 1.5).tolist(), place, spans, words)
+    return [surroundings.candidate(number) for number in range(len(spans))]
 
 
 def _may_hold_names(line: Line, best: Line) -> bool:
@@ -67,73 +67,73 @@ def _may_hold_names(line: Line, best: Line) -> bool:
 
 
 class _Surroundings:
-    """What a stretch is compared with."""
+    """What a span is compared with."""
 
     def __init__(
-        self, sheet: Sheet, scores: list[float], place: dict[int, int], stretches: list[Stretch], words: Vocabulary
+        self, page: PageFeatures, scores: list[float], place: dict[int, int], spans: list[NameSpan], words: Vocabulary
     ) -> None:
-        self._sheet, self._stretches, self._words = sheet, stretches, words
-        self._indexes = [place[id(stretch.line)] for stretch in stretches]
+        self._sheet, self._spans, self._words = page, spans, words
+        self._indexes = [place[id(span.line)] for span in spans]
         self._scores = [scores[index] for index in self._indexes]
-        self._is_place = [names_institution(stretch.text) for stretch in stretches]
-        self._likeliest = stretches[max(range(len(stretches)), key=lambda n: self._scores[n] - self._is_place[n])]
+        self._is_place = [names_institution(span.text) for span in spans]
+        self._likeliest = spans[max(range(len(spans)), key=lambda n: self._scores[n] - self._is_place[n])]
         self._top = max(self._scores)
-        self._by_type: dict[tuple[str, int], float] = {}  # the best margin of a line that has a stretch in each type
-        for stretch, score in zip(stretches, self._scores, strict=True):
-            self._by_type[stretch.style] = max(score, self._by_type.get(stretch.style, -9))
+        self._by_type: dict[tuple[str, int], float] = {}  # the best margin of a line that has a span in each type
+        for span, score in zip(spans, self._scores, strict=True):
+            self._by_type[span.style] = max(score, self._by_type.get(span.style, -9))
         self._openers = {index: number for number, index in reversed(list(enumerate(self._indexes)))}
 
     def candidate(self, number: int) -> Candidate:
-        stretch, score = self._stretches[number], self._scores[number]
-        shape = "".join(map(_shape, stretch.spaced.replace(".", ". ").split()[:6]))
+        span, score = self._spans[number], self._scores[number]
+        shape = "".join(map(_shape, span.spaced.replace(".", ". ").split()[:6]))
         shape = shape[max(0, shape.find(",")) :]
         is_name_shaped = bool(_NAME_SHAPE.fullmatch(shape)) and not self._is_place[number]
-        alike = stretch.style == self._likeliest.style and stretch.text.isupper() == self._likeliest.text.isupper()
+        alike = span.style == self._likeliest.style and span.text.isupper() == self._likeliest.text.isupper()
         if is_name_shaped and alike and score > _SURE and not any(self._is_place):
-            return Candidate(stretch, {"bias": 1, "plain name": 2, "line": 2 * score})  # most need no closer look
+            return Candidate(span, {"bias": 1, "plain name": 2, "line": 2 * score})  # most need no closer look
         names = [
             "bias",
             f"shape {shape}",
-            *self._token_signs(stretch, f"{is_name_shaped} {alike} {self._top > 0.3}"),
-            *self._place_signs(number, alike),
+            *self._token_features(span, f"{is_name_shaped} {alike} {self._top > 0.3}"),
+            *self._place_features(number, alike),
         ]
-        in_type = 2 * self._by_type[stretch.style] * is_name_shaped
-        signs = dict.fromkeys(names, 1.0) | {"line": 2 * score, "lag": score - self._top, "type": in_type}
-        return Candidate(stretch, signs)
+        in_type = 2 * self._by_type[span.style] * is_name_shaped
+        features = dict.fromkeys(names, 1.0) | {"line": 2 * score, "lag": score - self._top, "type": in_type}
+        return Candidate(span, features)
 
     @cached_property
     def _emails(self) -> str:
         return " ".join([line.text for line in self._sheet.lines if "@" in line.text]).lower()
 
-    def _token_signs(self, stretch: Stretch, look: str) -> list[str]:
-        tokens = fold(stretch.spaced).split()
+    def _token_features(self, span: NameSpan, look: str) -> list[str]:
+        tokens = fold(span.spaced).split()
         common = sum(token in self._words for token in tokens if len(token) > 2)
         return [
             f"name {look} {min(common, 2)}",
-            f"words {min(len(stretch.spaced.split()), 7)}",
+            f"words {min(len(span.spaced.split()), 7)}",
             f"common {min(common, 3)} {common == len(tokens)}",
             f"email {bool(self._emails)} {any(token in self._emails for token in tokens if len(token) > 3)}",
-            f"marked {bool(stretch.markers)} {bool(self._likeliest.markers)}",
-            f"long number {any(len(marker) > 2 for marker in stretch.markers)}",
+            f"marked {bool(span.markers)} {bool(self._likeliest.markers)}",
+            f"long number {any(len(marker) > 2 for marker in span.markers)}",
             *(f"word {token}" for token in tokens),
             *(f"ending {token[-3:]}" for token in tokens if len(token) > 4),
         ]
 
-    def _place_signs(self, number: int, alike: bool) -> list[str]:
-        stretch, index, layout = self._stretches[number], self._indexes[number], self._sheet.layout
-        line, opener, above = stretch.line, self._openers[index], self._openers.get(layout.above[index])
+    def _place_features(self, number: int, alike: bool) -> list[str]:
+        span, index, layout = self._spans[number], self._indexes[number], self._sheet.layout
+        line, opener, above = span.line, self._openers[index], self._openers.get(layout.above[index])
         below = layout.lines[layout.below[index]].text if layout.below[index] >= 0 else ""
         return [
             f"alike {alike} {number == opener}",
             f"alike {alike} {round(self._scores[number])}",
-            f"after {stretch.after} {any(self._is_place[opener:number])}",
+            f"after {span.after} {any(self._is_place[opener:number])}",
             f"place {self._is_place[number]} {names_institution(line.text)} {number == opener}",
             f"opens marked {line.is_marker(line.words[0]) or line.text[0].isdigit()}",
             f"cue {self._sheet.cues[index]}",
-            f"under {above is not None and self._stretches[above].after in ('line', 'gap')} {stretch.after}",
+            f"under {above is not None and self._spans[above].after in ('line', 'gap')} {span.after}",
             f"over place {'@' in below or names_institution(below)}",
             f"row {abs(line.baseline - self._likeliest.line.baseline) < 2} {alike}",
-            f"repeated {any(other.words == stretch.words for other in self._stretches[max(0, number - 30) : number])}",
+            f"repeated {any(other.words == span.words for other in self._spans[max(0, number - 30) : number])}",
         ]
 
 
@@ -145,23 +145,23 @@ def _shape(word: str) -> str:
     return "A" if word.isupper() else "W" if not word.islower() else "p" if PARTICLES.fullmatch(word) else "w"
 
 
-def to_authors(stretches: list[Stretch], is_name: list[bool]) -> list[tuple[Author, Stretch]]:
+def to_authors(spans: list[NameSpan], is_name: list[bool]) -> list[tuple[Author, NameSpan]]:
     """What stands beside a name and is none, such as its affiliation, becomes an aside of that name."""
-    names: list[Stretch] = []
-    for stretch, accepted in zip(stretches, is_name, strict=True):
-        beside = names[-1] if names and names[-1].line is stretch.line else None
-        if (accepted and not _is_no_person(stretch.text)) or (is_group(stretch) and (beside or accepted)):
-            names.append(stretch)
-        elif beside and (_DEGREE.fullmatch(" " + stretch.text) or ROLE.search(stretch.text)) and not beside.asides:
-            beside.markers += stretch.markers  # they follow a degree
+    names: list[NameSpan] = []
+    for span, accepted in zip(spans, is_name, strict=True):
+        beside = names[-1] if names and names[-1].line is span.line else None
+        if (accepted and not _is_no_person(span.text)) or (is_group(span) and (beside or accepted)):
+            names.append(span)
+        elif beside and (_DEGREE.fullmatch(" " + span.text) or ROLE.search(span.text)) and not beside.asides:
+            beside.markers += span.markers  # they follow a degree
         elif beside:
-            beside.asides.append(stretch.text)
+            beside.asides.append(span.text)
     initials_last = _are_surnames_first(names)
     authors = {(name.text, *name.markers): (_author(name, initials_last), name) for name in names}
     return [(author, name) for author, name in authors.values() if author.name]
 
 
-def _are_surnames_first(names: list[Stretch]) -> bool:
+def _are_surnames_first(names: list[NameSpan]) -> bool:
     """As in "Quill M, Dandekar RK", and unlike the South Indian "Rohit M A", whose own name is the first."""
     return all(
         (_TRAILING_INITIALS.search(name.text) and not _BARE_INITIALS.search(name.text)) or is_group(name)
@@ -173,11 +173,11 @@ def _is_no_person(text: str) -> bool:
     return bool(ROLE.search(text)) or names_institution(text) or (text.islower() and " " not in text)
 
 
-def is_group(stretch: Stretch) -> bool:
-    return len(stretch.words) > 1 and bool(_GROUP.search(stretch.text)) and not names_institution(stretch.text)
+def is_group(span: NameSpan) -> bool:
+    return len(span.words) > 1 and bool(_GROUP.search(span.text)) and not names_institution(span.text)
 
 
-def _author(name: Stretch, initials_last: bool) -> Author:
+def _author(name: NameSpan, initials_last: bool) -> Author:
     if is_group(name):
         return Author(_GROUP_LEAD.sub("", name.text), is_organization=True)
     text = re.sub(r"(?<=\.)(?=[^\W\d_]{2})", " ", name.text)

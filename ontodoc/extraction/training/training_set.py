@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ontodoc.errors import InputError
-from ontodoc.extraction import datasets, evaluation, training
-from ontodoc.extraction.alignment import DEFAULT_SIMILARITY
-from ontodoc.extraction.evaluation import Labelled, Score, Trial
-from ontodoc.extraction.examples import Example, label, plainer
 from ontodoc.extraction.model import Model, load_model
+from ontodoc.extraction.training import evaluation, learning, svmlight
+from ontodoc.extraction.training.alignment import DEFAULT_SIMILARITY
+from ontodoc.extraction.training.evaluation import LabelledPaper, Score, Trial
+from ontodoc.extraction.training.examples import Example, label, plainer
+from ontodoc.extraction.training.truth import TruthEntry, load
 
 KERNELS = ("gaussian", "linear")
 
 
-class Course:
+class TrainingSet:
     """With a `kernel`, models are trained from scratch. Without, the shipped one is adapted to the papers.
 
     `on_skip` is told of each paper that cannot be learned from, and why.
@@ -21,7 +22,7 @@ class Course:
 
     def __init__(
         self,
-        wanted: Iterable[datasets.Wanted],
+        entries: Iterable[TruthEntry],
         *,
         kernel: str | None = None,
         similarity: float = DEFAULT_SIMILARITY,
@@ -31,7 +32,7 @@ class Course:
         if kernel not in (None, *KERNELS):
             raise InputError(f"unknown kernel '{kernel}': choose {' or '.join(KERNELS)}")
         self._kernel, self._similarity = kernel, similarity
-        self.papers = [Labelled(paper, label(paper, similarity)) for paper in datasets.load(wanted, jobs, on_skip)]
+        self.papers = [LabelledPaper(paper, label(paper, similarity)) for paper in load(entries, jobs, on_skip)]
         for paper, examples in self.papers:
             if not examples:
                 on_skip(f"{paper.record.file}: its metadata was not found in the text of its first two pages")
@@ -43,10 +44,10 @@ class Course:
             evaluation.require_enough(self.papers, evaluation.LEAST_PAPERS)
             examples = self.examples
         if self._kernel is None:
-            return training.adapt(load_model(), examples)
+            return learning.adapt(load_model(), examples)
         papers = list({id(example.paper): example.paper for example in examples}.values())
         variants = [example for paper in papers[::2] for example in label(plainer(paper), self._similarity)]
-        return training.train(examples + variants, gaussian=self._kernel == "gaussian")
+        return learning.train(examples + variants, gaussian=self._kernel == "gaussian")
 
     def improve(self, path: Path) -> Trial:
         """Save a new model at `path`, unless it reads held-out papers worse than the one there or the shipped one."""
@@ -64,4 +65,4 @@ class Course:
 
     def write_svmlight(self, folder: Path) -> None:
         evaluation.require_enough(self.papers, 1)
-        datasets.write_svmlight(self.examples, load_model(), folder)
+        svmlight.write_svmlight(self.examples, load_model(), folder)

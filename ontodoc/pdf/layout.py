@@ -1,4 +1,4 @@
-"""A page as the extractor sees it: lines in reading order, with their paragraphs and neighbours."""
+"""A page's lines in reading order, with their paragraphs and neighbours."""
 
 from msgspec import Struct
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ontodoc.extraction.byline import MARKER, Stretch
 from ontodoc.extraction.cues import names_institution
-from ontodoc.extraction.model import Sheet
+from ontodoc.extraction.header.name_spans import MARKER, NameSpan
+from ontodoc.extraction.page_features import PageFeatures
 from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.text import clean, fold, squeeze
 from ontodoc.pdf.lines import Line
@@ -27,15 +27,15 @@ _ORCID = re.compile(r"000\d(?:-\d{4}){2}-\d{3}[\dX]")
 _ORDINALS = ("st", "nd", "rd", "th")
 _MAX_LINES = 5  # under a name
 _MAX_NOTE = 30  # lines
-Byline = list[tuple[Author, Stretch]]
+Byline = list[tuple[Author, NameSpan]]
 
 
-def add_contacts(byline: Byline, sheet: Sheet, fields: set[int]) -> None:
+def add_contacts(byline: Byline, page: PageFeatures, fields: set[int]) -> None:
     """Fill in the authors from the lines that are in none of the `fields`."""
     names = {id(name.line) for _, name in byline}
-    spare = {i: line for i, line in enumerate(sheet.lines) if i not in fields and id(line) not in names}
-    marked = _marked_affiliations({marker for _, name in byline for marker in name.markers}, spare, sheet)
-    blocks = {id(line): _lines_under(i, sheet, spare) for i, line in enumerate(sheet.lines) if id(line) in names}
+    spare = {i: line for i, line in enumerate(page.lines) if i not in fields and id(line) not in names}
+    marked = _marked_affiliations({marker for _, name in byline for marker in name.markers}, spare, page)
+    blocks = {id(line): _lines_under(i, page, spare) for i, line in enumerate(page.lines) if id(line) in names}
     linked = any(marker in marked for _, name in byline for marker in name.markers)
     shared: list[str] = []
     for author, name in reversed(byline):  # backwards, since an affiliation follows the names that share it
@@ -46,18 +46,18 @@ def add_contacts(byline: Byline, sheet: Sheet, fields: set[int]) -> None:
             author.affiliations = list(shared)
     if not any(author.affiliations for author, _ in byline):
         _add_footnoted(byline, spare)
-    _add_emails(byline, sheet, blocks)
-    _add_orcids(byline, sheet, blocks)
+    _add_emails(byline, page, blocks)
+    _add_orcids(byline, page, blocks)
 
 
-def _marked_affiliations(wanted: set[str], spare: dict[int, Line], sheet: Sheet) -> dict[str, str]:
+def _marked_affiliations(wanted: set[str], spare: dict[int, Line], page: PageFeatures) -> dict[str, str]:
     """By marker, the text that follows it."""
     found: dict[str, str] = {}
     for index, line in spare.items():
         if wanted <= found.keys():
             break
         if line.is_marker(line.words[0]) or (_PLAIN_MARKER.match(line.text) and names_institution(line.text)):
-            for marker, text in _entries(_note_from(index, sheet, spare)):
+            for marker, text in _entries(_note_from(index, page, spare)):
                 if (
                     2 < len(text) < 300
                     and not _NOTE.search(text.lower())
@@ -67,15 +67,15 @@ def _marked_affiliations(wanted: set[str], spare: dict[int, Line], sheet: Sheet)
     return found
 
 
-def _note_from(start: int, sheet: Sheet, spare: dict[int, Line]) -> list[Line]:
+def _note_from(start: int, page: PageFeatures, spare: dict[int, Line]) -> list[Line]:
     """The lines from one that opens with a marker up to the next that does."""
     lines, index = [spare[start]], start + 1
     while (line := spare.get(index)) and not (
-        sheet.cues[index] or line.is_marker(line.words[0]) or len(lines) > _MAX_NOTE
+        page.cues[index] or line.is_marker(line.words[0]) or len(lines) > _MAX_NOTE
     ):
         last = lines[-1]
         is_open = last.text.endswith((",", "&", " of", " and")) and line.size == last.size
-        if (sheet.near.first[index] == index and not is_open) or line.text[0] in "*∗†‡§¶":
+        if (page.near.first[index] == index and not is_open) or line.text[0] in "*∗†‡§¶":
             break
         lines.append(line)
         index += 1
@@ -114,17 +114,17 @@ def _bracketed(line: Line) -> str:
     )
 
 
-def _lines_under(index: int, sheet: Sheet, spare: dict[int, Line]) -> list[Line]:
+def _lines_under(index: int, page: PageFeatures, spare: dict[int, Line]) -> list[Line]:
     lines: list[Line] = []
-    last = sheet.lines[index]
-    while len(lines) <= _MAX_LINES and (line := spare.get(index := sheet.layout.below[index])):
-        if line.baseline - last.baseline > (2 if lines else 3.2) * last.size or sheet.cues[index] not in (
+    last = page.lines[index]
+    while len(lines) <= _MAX_LINES and (line := spare.get(index := page.layout.below[index])):
+        if line.baseline - last.baseline > (2 if lines else 3.2) * last.size or page.cues[index] not in (
             None,
             "notice",
         ):
             break
         if (
-            sheet.near.first[index] == index
+            page.near.first[index] == index
             and len(line.words) == 1
             and len(line.text) > 40
             and "@" not in line.text
@@ -175,11 +175,11 @@ def _add_footnoted(byline: Byline, spare: dict[int, Line]) -> None:
                 author.affiliations.append(_trim(where))
 
 
-def _add_emails(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> None:
+def _add_emails(byline: Byline, page: PageFeatures, blocks: dict[int, list[Line]]) -> None:
     """An address goes to the author whose name it spells best, or else to the one name that it stands under."""
     emails = [
         (f"{user}@{domain}", line)
-        for line in sheet.lines
+        for line in page.lines
         if "@" in line.text
         for group, single, domain in _EMAILS.findall(clean(_bracketed(line)))
         for user in re.findall(r"[\w.+-]+", group or single)
@@ -209,27 +209,29 @@ def _spelling(user: str, parts: list[str]) -> int:
     )
 
 
-def _add_orcids(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> None:
+def _add_orcids(byline: Byline, page: PageFeatures, blocks: dict[int, list[Line]]) -> None:
     """Printed beside a name, or else behind the icon that follows it, after it in a list, or under it."""
     for author, name in byline:
         author.orcid = name.orcid
-    for owners, text in (*_linked_orcids(byline, sheet), *_printed_orcids(byline, sheet, blocks)):
+    for owners, text in (*_linked_orcids(byline, page), *_printed_orcids(byline, page, blocks)):
         if owners and not owners[-1].orcid:
             owners[-1].orcid = find_orcid(text)
 
 
-def _linked_orcids(byline: Byline, sheet: Sheet) -> Iterator[tuple[list[Author], str]]:
-    for link in sheet.layout.page.links:
+def _linked_orcids(byline: Byline, page: PageFeatures) -> Iterator[tuple[list[Author], str]]:
+    for link in page.layout.page.links:
         if "orcid" in link.url:
             row = [(author, name) for author, name in byline if abs(name.line.baseline - link.y) < name.line.size]
             yield [author for author, name in row if name.first.left < link.x < name.line.right + 30], link.url
 
 
-def _printed_orcids(byline: Byline, sheet: Sheet, blocks: dict[int, list[Line]]) -> Iterator[tuple[list[Author], str]]:
-    for index, line in enumerate(sheet.lines):
+def _printed_orcids(
+    byline: Byline, page: PageFeatures, blocks: dict[int, list[Line]]
+) -> Iterator[tuple[list[Author], str]]:
+    for index, line in enumerate(page.lines):
         if "000" not in line.text:
             continue
-        lead = " ".join(other.text for other in sheet.lines[max(sheet.near.first[index], index - 1) : index]) + " "
+        lead = " ".join(other.text for other in page.lines[max(page.near.first[index], index - 1) : index]) + " "
         for found in _ORCID.finditer(line.text):
             before = _ORCID.split(lead + line.text[: found.start()])[-1][-50:]
             named = [author for author, _ in byline if author.name.split()[-1] in before.replace(",", " ").split()]

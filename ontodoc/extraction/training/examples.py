@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ontodoc.extraction.alignment import DEFAULT_SIMILARITY, Aligner
 from ontodoc.extraction.cues import OPENING
 from ontodoc.extraction.features import Floats
-from ontodoc.extraction.layout import Layout, lay_out
-from ontodoc.extraction.model import (
+from ontodoc.extraction.page_features import (
     ABSTRACT,
     ABSTRACT_FIRST,
     ABSTRACT_LAST,
@@ -19,7 +17,9 @@ from ontodoc.extraction.model import (
     TITLE_FIRST,
     TITLE_LAST,
 )
+from ontodoc.extraction.training.alignment import DEFAULT_SIMILARITY, Aligner
 from ontodoc.normalize.detect import detect_language
+from ontodoc.pdf.layout import Layout, lay_out
 from ontodoc.pdf.words import Font, Page, Word
 from ontodoc.record import Record
 
@@ -28,7 +28,7 @@ _TITLE = [TITLE, TITLE_FIRST, TITLE_LAST]
 _ABSTRACT = [ABSTRACT, ABSTRACT_FIRST, ABSTRACT_LAST]
 
 
-class Known(NamedTuple):
+class KnownPaper(NamedTuple):
     """A paper's first pages and its true metadata, in which None is unknown and "" is known to be absent."""
 
     record: Record
@@ -39,12 +39,12 @@ class Known(NamedTuple):
 class Example(NamedTuple):
     """`labels` has a row per line and a column per label: 1 for yes, -1 for no and 0 for unknown."""
 
-    paper: Known
+    paper: KnownPaper
     layout: Layout
     labels: Floats
 
 
-def label(paper: Known, similarity: float = DEFAULT_SIMILARITY) -> list[Example]:
+def label(paper: KnownPaper, similarity: float = DEFAULT_SIMILARITY) -> list[Example]:
     """The pages that hold a field, or the first page of a document that is known to be no paper."""
     layouts = [layout for layout in map(lay_out, paper.pages) if layout.lines]
     record = paper.record
@@ -68,7 +68,7 @@ def label(paper: Known, similarity: float = DEFAULT_SIMILARITY) -> list[Example]
     return examples
 
 
-def plainer(paper: Known) -> Known:
+def plainer(paper: KnownPaper) -> KnownPaper:
     """The paper as a sparer template would set it: in one nameless font, and with no heading over its abstract."""
 
     def plain(word: Word) -> Word | None:

@@ -1,0 +1,1 @@
+"""The title, authors, abstract and keywords of one page."""

@@ -1,0 +1,1 @@
+"""Fitting and evaluating the extractor. Only this part needs SciPy and scikit-learn."""
