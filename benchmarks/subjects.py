@@ -20,8 +20,8 @@ from benchmarks.corpus import read_lines, shared_option
 from ontodoc.normalize.records import normalize
 from ontodoc.record import Record
 from ontodoc.subjects import suggest
-from ontodoc.subjects.classifier import SHIPPED, shipped
-from ontodoc.subjects.panel import Panel
+from ontodoc.subjects.classifiers import SubjectClassifiers
+from ontodoc.subjects.model.classifier import SHIPPED, shipped
 from ontodoc.subjects.vectors import SHIPPED_VECTORS
 
 OTHER_FIELDS = ("pmc-", "aps", "accents-asia", "eajess")
@@ -68,7 +68,7 @@ def accuracy(shared: Path, name: str, annif: Annif | None) -> None:
     runs = {method: (records, method) for method in ("both", "svm", "nbow")}
     runs["titles"] = [Record(title=record.title) for record in records], "both"
     for label, (texts, method) in runs.items():
-        codes = [[subject.code for subject in row] for row in Panel.of(None).rank(texts, 10, method)]
+        codes = [[subject.code for subject in row] for row in SubjectClassifiers.of(None).rank(texts, 10, method)]
         print(f"{name:8}{label:8}{scored(shared, name, papers, codes)}")
     if annif:
         print(f"{name:8}{'Annif':8}{scored(shared, name, papers, annif.ask(records)[0])}")

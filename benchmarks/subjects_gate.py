@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression
 
 from ontodoc.record import Record
-from ontodoc.subjects.gate import DAMPING, Gate
+from ontodoc.subjects.model.gate import DAMPING, Gate
 from ontodoc.subjects.training.fitting import Example
 from ontodoc.subjects.vectors import shipped_vectors
 

@@ -20,17 +20,17 @@ from sklearn.preprocessing import normalize
 from benchmarks.corpus import read_lines, shared_option
 from benchmarks.subjects_gate import fit_gate, sorted_papers
 from ontodoc.record import Record
-from ontodoc.subjects.calibration import Fusion
-from ontodoc.subjects.classifier import SHIPPED, Classifier, Scorers
+from ontodoc.subjects.model.calibration import Fusion
+from ontodoc.subjects.model.classifier import SHIPPED, Classifier, Scorers
+from ontodoc.subjects.model.scorers import Network, sigmoid
+from ontodoc.subjects.model.storage import save
+from ontodoc.subjects.model.terms import Vocabulary
+from ontodoc.subjects.model.tree import Tree
 from ontodoc.subjects.schemes import areas
-from ontodoc.subjects.scorers import Network, sigmoid
 from ontodoc.subjects.settings import Settings
-from ontodoc.subjects.storage import save
-from ontodoc.subjects.terms import Vocabulary
 from ontodoc.subjects.training.fitting import Example, calibration, descriptions, fit_svm, hold_out
 from ontodoc.subjects.training.network import fit_network
 from ontodoc.subjects.training.svm import fit_svms
-from ontodoc.subjects.tree import Tree
 
 MIN_CATEGORY = 40
 SECONDARY = 0.6  # the weight of a cross-listing
@@ -102,9 +102,9 @@ class Lessons:
 def main(shared: Path) -> None:
     lessons = Lessons(read_lines(shared / "subjects/train.jsonl.xz") + read_lines(shared / "subjects/weak.jsonl.xz"))
     gate = fit_gate(lessons.computing()[::2], sorted_papers(shared))
-    trials = hold_out(lessons.learn, lessons.coded)
+    scored = hold_out(lessons.learn, lessons.coded)
     fusions = {"svm": None, "nbow": None, "both": Fusion(lessons.tree, BLEND, BLEND_BIAS)}
-    calibrated = {method: calibration(trials, lessons.tree, method, fusion) for method, fusion in fusions.items()}
+    calibrated = {method: calibration(scored, lessons.tree, method, fusion) for method, fusion in fusions.items()}
     save(Classifier("ccs1998", ["eng"], lessons.tree, lessons.learn(lessons.coded), calibrated, gate), SHIPPED)
 
 

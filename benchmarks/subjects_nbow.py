@@ -14,8 +14,8 @@ import click
 import numpy as np
 
 from benchmarks.corpus import read_lines, shared_option
+from ontodoc.subjects.model.terms import Stems, Vocabulary
 from ontodoc.subjects.settings import Settings
-from ontodoc.subjects.terms import Document, Vocabulary
 from ontodoc.subjects.training.network import fit_network
 from ontodoc.subjects.vectors import WordVectors, read_vectors, shipped_vectors
 from ontodoc.subjects.words import stems
@@ -25,7 +25,7 @@ SEEDS = 5
 EPOCHS = 200
 
 
-def classes(shared: Path) -> dict[str, list[Document]]:
+def classes(shared: Path) -> dict[str, list[Stems]]:
     found = defaultdict(list)
     for paper in read_lines(shared / "subjects/train.jsonl.xz"):
         area, *others = {code[:3] for code in paper["ccs1998"]}
@@ -34,7 +34,7 @@ def classes(shared: Path) -> dict[str, list[Document]]:
     return dict(sorted(found.items(), key=lambda item: -len(item[1]))[:CLASSES])
 
 
-def trial(papers: dict[str, list[Document]], settings: Settings, vectors: WordVectors | None) -> tuple[float, float]:
+def fold(papers: dict[str, list[Stems]], settings: Settings, vectors: WordVectors | None) -> tuple[float, float]:
     """Accuracy, and seconds of training."""
     samples = [random.Random(settings.seed).sample(documents, PAPERS) for documents in papers.values()]
     training = [document for sample in samples for document in sample[:TRAINING]]
@@ -66,7 +66,7 @@ def main(shared: Path, path: Path | None) -> None:
         for weighting in ("importance", "mean")
     } | {"OntoDoc's default network": ({}, None)}
     for name, (options, used) in runs.items():
-        results = np.array([trial(papers, Settings(**options, seed=seed), used) for seed in range(SEEDS)])
+        results = np.array([fold(papers, Settings(**options, seed=seed), used) for seed in range(SEEDS)])
         accuracy, seconds = results.T
         print(f"{name:44}{100 * accuracy.mean():.1f} ± {100 * accuracy.std():.1f}%  {seconds.mean():.1f} s")
 

@@ -18,7 +18,7 @@ from sklearn.preprocessing import normalize
 from tokenizers import Tokenizer
 
 from benchmarks.corpus import read_lines, shared_option
-from ontodoc.subjects.storage import Rows, save
+from ontodoc.subjects.model.storage import QuantizedMatrix, save
 from ontodoc.subjects.vectors import SHIPPED_VECTORS, WordVectors
 from ontodoc.subjects.words import stem, words
 
@@ -59,7 +59,7 @@ def main(shared: Path) -> None:
         spellings.setdefault(stem(word), word)
     matrix = PCA(DIMENSIONS, svd_solver="full").fit_transform(encode(tokenizer, list(spellings.values())))
     frequencies = np.array([stem_counts[key] / len(papers) for key in spellings], np.float32)
-    save(WordVectors(list(spellings), Rows.of(normalize(matrix)), frequencies), SHIPPED_VECTORS)
+    save(WordVectors(list(spellings), QuantizedMatrix.of(normalize(matrix)), frequencies), SHIPPED_VECTORS)
 
 
 if __name__ == "__main__":

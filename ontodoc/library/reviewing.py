@@ -91,9 +91,9 @@ class Reviewing(LibraryCore):
 
     def suggestions(self, paper: Paper) -> list[Subject]:
         """Subjects for a person to pick from: more of them, and less sure, than the ones that are stored."""
-        from ontodoc.subjects.panel import Panel
+        from ontodoc.subjects.classifiers import SubjectClassifiers
 
-        (ranked,) = Panel.of(self.models).rank([paper.record], SUGGESTIONS)
+        (ranked,) = SubjectClassifiers.of(self.models).rank([paper.record], SUGGESTIONS)
         stored = [subject for subject in paper.record.subjects if subject.origin == "predicted"]
         found = {subject.key: subject for subject in stored + ranked}
         return [subject for subject in found.values() if (subject.score or 0) >= WORTH_SUGGESTING]

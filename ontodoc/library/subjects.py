@@ -9,8 +9,8 @@ from ontodoc.record import Record
 from ontodoc.subjects.settings import Method, Settings
 
 if TYPE_CHECKING:
-    from ontodoc.subjects.training.course import Course
     from ontodoc.subjects.training.evaluation import Evaluation
+    from ontodoc.subjects.training.training_set import TrainingSet
 
 
 class Classified(NamedTuple):
@@ -30,16 +30,16 @@ class TrainedScheme(NamedTuple):
 class Subjects(LibraryCore):
     def classify(self, method: Method = "both") -> Classified:
         """Predict every paper's subjects afresh. Those that sources gave or people chose stay, and outrank them."""
-        from ontodoc.subjects.panel import Panel
+        from ontodoc.subjects.classifiers import SubjectClassifiers
 
-        panel = Panel.of(self.models)
+        classifiers = SubjectClassifiers.of(self.models)
         numbers = self.ledger.numbers("live") + self.ledger.numbers("draft")
         with_subjects = changed = 0
         for batch in batched(numbers, TRANSACTION):
             with self.writing():
                 records = self.ledger.records(batch)
                 before = self._subjects(records)
-                predicted = panel.suggest(list(records.values()), method)
+                predicted = classifiers.suggest(list(records.values()), method)
                 self.ledger.set_inferences("subjects", dict(zip(records, predicted, strict=True)))
                 after = self._subjects(records)
             with_subjects += sum(map(bool, after))
@@ -52,31 +52,33 @@ class Subjects(LibraryCore):
         `settings` are those of `ontodoc.subjects.settings.Settings`. New papers get its predictions; `classify` brings
         them to the rest.
         """
-        from ontodoc.subjects.panel import model_path
-        from ontodoc.subjects.storage import save
+        from ontodoc.subjects.classifiers import model_path
+        from ontodoc.subjects.model.storage import save
 
         trained = []
-        for course in self._courses(scheme, Settings(**settings)):
-            path = model_path(self.models, course.scheme.name)
-            save(course.classifier(), path)
-            name, title = course.scheme.name, course.scheme.title
-            trained.append(TrainedScheme(name, title, len(course.examples), len(course.tree), path))
+        for training_set in self._training_sets(scheme, Settings(**settings)):
+            path = model_path(self.models, training_set.scheme.name)
+            save(training_set.classifier(), path)
+            name, title = training_set.scheme.name, training_set.scheme.title
+            trained.append(TrainedScheme(name, title, len(training_set.examples), len(training_set.tree), path))
         return trained
 
     def evaluate_subjects(self, scheme: str | None = None, *, folds: int = 5, **settings: Any) -> list["Evaluation"]:
         """Cross-validate what `train_subjects` would fit. Nothing is stored."""
         from ontodoc.subjects.training.evaluation import cross_validate
 
-        return [cross_validate(course, folds) for course in self._courses(scheme, Settings(**settings))]
+        return [
+            cross_validate(training_set, folds) for training_set in self._training_sets(scheme, Settings(**settings))
+        ]
 
     def _subjects(self, records: dict[int, Record]) -> list[set[str]]:
         shown = self.ledger.papers(records)
         return [{subject.key for subject in paper.record.subjects if subject.origin != "topic"} for paper in shown]
 
-    def _courses(self, name: str | None, settings: Settings) -> list["Course"]:
+    def _training_sets(self, name: str | None, settings: Settings) -> list["TrainingSet"]:
         from ontodoc.subjects.schemes import scheme_named
         from ontodoc.subjects.skos import acm_schemes, skos_schemes
-        from ontodoc.subjects.training.course import courses
+        from ontodoc.subjects.training.training_set import training_sets
 
         with self.ledger.snapshot():
             vocabularies = skos_schemes(self.ledger.column("SELECT triple FROM statements WHERE layer = 'user'"))
@@ -85,4 +87,4 @@ class Subjects(LibraryCore):
         if name is not None:
             chosen = scheme_named(name, {scheme.name: scheme.title for scheme in schemes})
             schemes = [scheme for scheme in schemes if scheme.name == chosen]
-        return courses(schemes, records, settings)
+        return training_sets(schemes, records, settings)

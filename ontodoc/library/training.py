@@ -9,7 +9,7 @@ from ontodoc.library.core import LibraryCore
 from ontodoc.record import Record
 
 if TYPE_CHECKING:
-    from ontodoc.extraction.training.evaluation import Score, Trial
+    from ontodoc.extraction.training.evaluation import Score, TrainingResult
     from ontodoc.extraction.training.training_set import TrainingSet
     from ontodoc.extraction.training.truth import TruthEntry
 
@@ -19,7 +19,7 @@ Paths = Sequence[str | PathLike[str]]
 class Training(LibraryCore):
     """Papers come from truth files if any are given, and else from the library. See `training_set`."""
 
-    def train(self, truth: Paths = (), **options: Any) -> "Trial":
+    def train(self, truth: Paths = (), **options: Any) -> "TrainingResult":
         """Train the extractor, and adopt the new model if it reads held-out papers no worse."""
         return self.training_set(truth, **options).improve(self.extractor_path)
 

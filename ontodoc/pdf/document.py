@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from ontodoc.errors import InputError, MissingExtraError, NoTextError, NotFoundError
-from ontodoc.pdf import ocr
 from ontodoc.pdf.layout import Layout, lay_out
 from ontodoc.pdf.legibility import Fault, fault_of
 from ontodoc.pdf.lines import Line, build_lines
+from ontodoc.pdf.ocr import DPI, require_extra
 from ontodoc.pdf.words import NO_PAGES, Page
 
 if TYPE_CHECKING:
@@ -103,8 +103,10 @@ class Document:
     @_once_per_page
     def ocr(self, number: int) -> Page:
         """The words of the page as it looks. Of the body text after an introduction's heading, just the start."""
-        read_scan = ocr.load()
-        return read_scan(self._renderer.render(number, ocr.DPI, 0), number)
+        require_extra()
+        from ontodoc.pdf.ocr.page import read_scan
+
+        return read_scan(self._renderer.render(number, DPI, 0), number)
 
     @_once_per_page
     def layout(self, number: int) -> Layout:

@@ -10,6 +10,6 @@ if TYPE_CHECKING:
 
 def suggest(records: Sequence["Record"], *, models: Path | None = None) -> list[list["Subject"]]:
     """The subjects to store for each paper. `models` is a library's folder of its own classifiers."""
-    from ontodoc.subjects.panel import Panel
+    from ontodoc.subjects.classifiers import SubjectClassifiers
 
-    return Panel.of(models).suggest(records)
+    return SubjectClassifiers.of(models).suggest(records)

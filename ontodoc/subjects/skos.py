@@ -10,8 +10,8 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from ontodoc.normalize.text import fold
 from ontodoc.record import Subject
+from ontodoc.subjects.model.tree import Concepts
 from ontodoc.subjects.schemes import CCS1998, CCS2012, CCS2012_IRI, Area, areas, ccs2012_labels, parent_code
-from ontodoc.subjects.tree import Concepts
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 _TITLES = ("http://www.w3.org/2000/01/rdf-schema#label", "http://purl.org/dc/terms/title")

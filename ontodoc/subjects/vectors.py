@@ -12,8 +12,8 @@ import numpy as np
 from msgspec import Struct
 
 from ontodoc.errors import InputError
+from ontodoc.subjects.model.storage import Floats, Indexes, QuantizedMatrix, load
 from ontodoc.subjects.schemes import DATA
-from ontodoc.subjects.storage import Floats, Indexes, Rows, load
 from ontodoc.subjects.words import stem, words
 
 SHIPPED_VECTORS = DATA / "words.vectors"
@@ -27,7 +27,7 @@ class WordVectors(Struct, dict=True):
     """`frequencies` is each stem's share of 76,000 arXiv abstracts; a user's file has none."""
 
     stems: list[str]
-    rows: Rows
+    rows: QuantizedMatrix
     frequencies: Floats | None = None
 
     @cached_property
@@ -67,7 +67,7 @@ def read_vectors(path: Path, wanted: Collection[str]) -> WordVectors:
         raise InputError(f"{path} has a vector for none of the papers' words")
     if not np.isfinite(matrix).all():
         raise InputError(f"{path} has vectors that are not finite")
-    return WordVectors(list(found), Rows.of(matrix))
+    return WordVectors(list(found), QuantizedMatrix.of(matrix))
 
 
 def _entries(stream: IO[bytes]) -> Iterator[Entry]:

@@ -10,12 +10,12 @@ from benchmarks.corpus import read_lines
 from ontodoc.normalize.text import fold
 from ontodoc.record import Record
 from ontodoc.subjects import suggest
-from ontodoc.subjects.classifier import SHIPPED, choose, shipped
-from ontodoc.subjects.panel import Panel
+from ontodoc.subjects.classifiers import SubjectClassifiers
+from ontodoc.subjects.model.classifier import SHIPPED, choose, shipped
+from ontodoc.subjects.model.terms import Vocabulary
+from ontodoc.subjects.model.tree import Tree
 from ontodoc.subjects.schemes import areas
-from ontodoc.subjects.terms import Vocabulary
 from ontodoc.subjects.training.svm import fit_svms, packed
-from ontodoc.subjects.tree import Tree
 from ontodoc.subjects.vectors import SHIPPED_VECTORS
 from ontodoc.subjects.words import stems, words
 from tests.subjects.samples import FRENCH, LOGIC, MEDICINE, RETRIEVAL
@@ -49,12 +49,12 @@ def test_the_language_of_the_text_counts_rather_than_the_papers():
 
 @pytest.mark.parametrize("method", ["svm", "nbow", "both"])
 def test_each_method_ranks_leaves_and_explains_them(method):
-    panel, record = Panel.of(None), Record(**RETRIEVAL)
-    [leaves] = panel.rank([record], 10, method)
+    classifiers, record = SubjectClassifiers.of(None), Record(**RETRIEVAL)
+    [leaves] = classifiers.rank([record], 10, method)
     assert leaves[0].code == "H.3.3"
     assert [leaf.score for leaf in leaves] == sorted((leaf.score for leaf in leaves), reverse=True)
     assert len(set(codes(leaves)) - {area.parent for area in areas().values()}) == 10
-    assert {"search", "retrieved", "query", "relevance"} & set(panel.explain(record, leaves[0], method))
+    assert {"search", "retrieved", "query", "relevance"} & set(classifiers.explain(record, leaves[0], method))
 
 
 @given(st.lists(st.text() | st.sampled_from([RETRIEVAL["abstract"], LOGIC["title"], "neural", "network"]), max_size=5))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from ontodoc.errors import InputError
-from ontodoc.subjects.scorers import word_weights
-from ontodoc.subjects.terms import Vocabulary
+from ontodoc.subjects.model.scorers import word_weights
+from ontodoc.subjects.model.terms import Vocabulary
 from ontodoc.subjects.training.network import importance
 from ontodoc.subjects.vectors import read_vectors, shipped_vectors
 

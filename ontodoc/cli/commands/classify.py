@@ -1,22 +1,18 @@
 """`classify`."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from ontodoc.batches import batched
+import ontodoc
 from ontodoc.cli.common import library_option, main, open_library, say
 from ontodoc.subjects.settings import Method
 
 if TYPE_CHECKING:
-    from ontodoc.record import Record, Subject
-    from ontodoc.subjects.panel import Panel
-
-Text = tuple[Any, "Record"]
-BATCH = 512
+    from ontodoc.record import Record
+    from ontodoc.subjects.classifiers import Prediction
 
 method_option = click.option(
     "--method",
@@ -54,10 +50,11 @@ def classify(
       ontodoc classify abstracts.jsonl --top 10 --format jsonl
       ontodoc classify paper.pdf --explain
     """
-    from ontodoc.subjects.panel import Panel
+    from ontodoc.subjects.classifiers import SubjectClassifiers
+    from ontodoc.subjects.texts import read_texts
 
     if files:
-        texts = (text for path in files for text in _texts(path))
+        texts = (text for path in files for text in read_texts(path, _extract))
     else:
         library = open_library(folder)
         if not (top or scheme):
@@ -66,74 +63,40 @@ def classify(
             if not (explain or output):
                 return
         texts = ((paper.id, paper.record) for paper in library.papers())
-    panel, failed = Panel.of(folder / "models", scheme), False
-    for batch in batched(texts, BATCH):
-        lines = list(_lines(batch, panel, top, method, explain))
-        failed |= any("error" in line for line in lines)
-        click.echo("".join(map(_json, lines) if output == "jsonl" else map(_table, lines, batch)), nl=False)
+    classifiers, failed = SubjectClassifiers.of(folder / "models", scheme), False
+    for prediction in classifiers.predict(texts, top=top, method=method, explain=explain):
+        if error := prediction.record.error:
+            say(f"{prediction.record.file}: {error}")
+            failed = True
+        if output == "jsonl":
+            click.echo(_json(prediction))
+        elif not error:
+            click.echo(_table(prediction))
     if failed:
         raise click.exceptions.Exit(1)
 
 
-def _texts(path: Path) -> Iterator[Text]:
-    import shutil
-    import tempfile
-
-    import ontodoc
-    from ontodoc.json_lines import is_json_lines
-    from ontodoc.subjects.texts import read_texts
-
-    if not (path.is_file() or path.is_dir()):  # a pipe can be read only once
-        with click.open_file(path, "rb") as stream, tempfile.TemporaryDirectory() as spool:
-            with (copy := Path(spool, "input.jsonl")).open("wb") as out:
-                shutil.copyfileobj(stream, out)
-            yield from _reported(path, read_texts(copy))
-    elif is_json_lines(path):
-        yield from _reported(path, read_texts(path))
-    else:
-        yield from _reported(path, ((record.file, record) for record in ontodoc.extract(path)))
+def _extract(path: Path) -> list["Record"]:
+    return ontodoc.extract(path)  # looked up here, so that JSON lines do not wait for the readers to load
 
 
-def _reported(path: Path, texts: Iterator[Text]) -> Iterator[Text]:
-    for name, record in texts:
-        if record.error:
-            say(f"{record.file or path}: {record.error}")
-        yield name, record
+def _json(prediction: "Prediction") -> str:
+    subjects: list[dict[str, Any]] = [
+        {"code": subject.code, "label": subject.label, "score": subject.score}
+        | ({"iri": subject.iri} if subject.iri else {})
+        | ({"words": prediction.words[index]} if prediction.words else {})
+        for index, subject in enumerate(prediction.subjects)
+    ]
+    error = {"error": prediction.record.error} if prediction.record.error else {}
+    return json.dumps({"id": prediction.id, "subjects": subjects} | error)
 
 
-def _lines(
-    batch: list[Text], panel: "Panel", top: int | None, method: Method, explain: bool
-) -> Iterator[dict[str, Any]]:
-    def shown(subject: "Subject", record: "Record") -> dict[str, Any]:
-        fields: dict[str, Any] = {"code": subject.code, "label": subject.label, "score": subject.score}
-        if subject.iri:
-            fields["iri"] = subject.iri
-        if explain:
-            fields["words"] = panel.explain(record, subject, method)
-        return fields
-
-    records = [record for _, record in batch]
-    found = panel.rank(records, top, method) if top else panel.suggest(records, method)
-    for (name, record), subjects in zip(batch, found, strict=True):
-        if record.error:
-            yield {"id": name, "subjects": [], "error": record.error}
-        else:
-            yield {"id": name, "subjects": [shown(subject, record) for subject in subjects]}
-
-
-def _json(line: dict[str, Any]) -> str:
-    return json.dumps(line) + "\n"
-
-
-def _table(line: dict[str, Any], text: Text) -> str:
+def _table(prediction: "Prediction") -> str:
     from ontodoc.normalize.text import clean
 
-    _, record = text
-    if record.error:
-        return ""
     rows = []
-    for subject in line["subjects"]:
-        name = " ".join(filter(None, (subject["code"], subject["label"])))
-        reasons = ", ".join(subject.get("words", ()))
-        rows.append(f"{subject['score']:.2f}  {name}" + (reasons and f": {reasons}"))
-    return "\n  ".join([clean(f"{line['id']}: {record.title or ''}"), *(rows or ["no subject"])]) + "\n"
+    for index, subject in enumerate(prediction.subjects):
+        name = " ".join(filter(None, (subject.code, subject.label)))
+        reasons = ", ".join(prediction.words[index] if prediction.words else ())
+        rows.append(f"{subject.score:.2f}  {name}" + (reasons and f": {reasons}"))
+    return "\n  ".join([clean(f"{prediction.id}: {prediction.record.title or ''}"), *(rows or ["no subject"])])

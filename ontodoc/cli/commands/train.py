@@ -10,7 +10,7 @@ from ontodoc.cli.commands.subject_training import evaluate_subjects, subject_opt
 from ontodoc.cli.common import jobs_option, library_option, main, open_library, say
 
 if TYPE_CHECKING:
-    from ontodoc.extraction.training.evaluation import Trial
+    from ontodoc.extraction.training.evaluation import TrainingResult
     from ontodoc.extraction.training.training_set import TrainingSet
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -39,12 +39,10 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _training_set(truth: tuple[Path, ...], folder: Path, **options: Any) -> "TrainingSet":
-    if not truth:
-        return open_library(folder).training_set(on_skip=say, **options)
     from ontodoc.extraction.training.training_set import TrainingSet
-    from ontodoc.extraction.training.truth import read_truth
 
-    return TrainingSet([paper for path in truth for paper in read_truth(path)], on_skip=say, **options)
+    options["on_skip"] = say
+    return TrainingSet.from_truth(truth, **options) if truth else open_library(folder).training_set(**options)
 
 
 @main.command()
@@ -97,14 +95,14 @@ def _refuse_extractor_options(*given: object) -> None:
         )
 
 
-def _report(trial: "Trial") -> None:
+def _report(result: "TrainingResult") -> None:
     click.echo(f"{'right':10}{'before':>8}{'after':>8}{'papers':>8}")
-    for field, after in trial.after.items():
-        click.echo(f"{field:10}{trial.before[field].accuracy:8.1%}{after.accuracy:8.1%}{after.papers:8}")
+    for field, after in result.after.items():
+        click.echo(f"{field:10}{result.before[field].accuracy:8.1%}{after.accuracy:8.1%}{after.papers:8}")
     verdict = (
-        "The library now uses the new model." if trial.adopted else "The new model is worse, so it was not adopted."
+        "The library now uses the new model." if result.adopted else "The new model is worse, so it was not adopted."
     )
-    say(f"Learned from {trial.learned_from:,} papers and tested on {trial.held_out:,} others. {verdict}")
+    say(f"Learned from {result.learned_from:,} papers and tested on {result.held_out:,} others. {verdict}")
 
 
 @main.command()

@@ -35,7 +35,7 @@ class Score(NamedTuple):
     papers: int
 
 
-class Trial(NamedTuple):
+class TrainingResult(NamedTuple):
     """Scores by field on the held-out papers, before and after learning from the others."""
 
     before: dict[str, Score]
@@ -58,16 +58,16 @@ def cross_validate(
     return _scores(counts)
 
 
-def try_learning(papers: list[LabelledPaper], learn: Learner, current: Model) -> tuple[Model, Trial]:
+def try_learning(papers: list[LabelledPaper], learn: Learner, current: Model) -> tuple[Model, TrainingResult]:
     """Its title decides whether a paper is held out, so that no earlier model has learned from one that is."""
     require_enough(papers, LEAST_PAPERS)
-    usable = sorted((paper for paper in papers if paper.examples), key=_lot)
-    count = min(max(2, sum(_lot(paper) < _HELD_OUT for paper in usable)), len(usable) // 2)
+    usable = sorted((paper for paper in papers if paper.examples), key=_title_hash)
+    count = min(max(2, sum(_title_hash(paper) < _HELD_OUT for paper in usable)), len(usable) // 2)
     held_out, seen = usable[:count], usable[count:]
     model = learn([example for paper in seen for example in paper.examples])
     before, after = _tally(held_out, current), _tally(held_out, model)
     is_no_worse = sum(after[field, "right"] - before[field, "right"] for field in FIELDS) >= 0
-    return model, Trial(_scores(before), _scores(after), len(seen), count, is_no_worse)
+    return model, TrainingResult(_scores(before), _scores(after), len(seen), count, is_no_worse)
 
 
 def require_enough(papers: list[LabelledPaper], least: int) -> None:
@@ -77,7 +77,7 @@ def require_enough(papers: list[LabelledPaper], least: int) -> None:
         )
 
 
-def _lot(paper: LabelledPaper) -> float:
+def _title_hash(paper: LabelledPaper) -> float:
     record = paper.paper.record
     return zlib.crc32((record.title or record.file or "").encode()) / 2**32
 

@@ -1,15 +1,17 @@
 """A set of known papers, labelled once, and what can be done with it."""
 
 from collections.abc import Callable, Iterable
+from os import PathLike
 from pathlib import Path
+from typing import Any, Self
 
 from ontodoc.errors import InputError
 from ontodoc.extraction.model import Model, load_model
 from ontodoc.extraction.training import evaluation, learning, svmlight
 from ontodoc.extraction.training.alignment import DEFAULT_SIMILARITY
-from ontodoc.extraction.training.evaluation import LabelledPaper, Score, Trial
+from ontodoc.extraction.training.evaluation import LabelledPaper, Score, TrainingResult
 from ontodoc.extraction.training.examples import Example, label, plainer
-from ontodoc.extraction.training.truth import TruthEntry, load
+from ontodoc.extraction.training.truth import TruthEntry, load, read_truth
 
 KERNELS = ("gaussian", "linear")
 
@@ -38,6 +40,10 @@ class TrainingSet:
                 on_skip(f"{paper.record.file}: its metadata was not found in the text of its first two pages")
         self.examples = [example for paper in self.papers for example in paper.examples]
 
+    @classmethod
+    def from_truth(cls, files: Iterable[str | PathLike[str]], **options: Any) -> Self:
+        return cls([entry for file in files for entry in read_truth(Path(file))], **options)
+
     def learn(self, examples: list[Example] | None = None) -> Model:
         """From the examples, or from all. A new model also sees every other paper in a plainer setting."""
         if examples is None:
@@ -49,16 +55,16 @@ class TrainingSet:
         variants = [example for paper in papers[::2] for example in label(plainer(paper), self._similarity)]
         return learning.train(examples + variants, gaussian=self._kernel == "gaussian")
 
-    def improve(self, path: Path) -> Trial:
+    def improve(self, path: Path) -> TrainingResult:
         """Save a new model at `path`, unless it reads held-out papers worse than the one there or the shipped one."""
         try:
             current = load_model(path)
         except InputError:
             current = load_model()
-        model, trial = evaluation.try_learning(self.papers, self.learn, current)
-        if trial.adopted:
+        model, result = evaluation.try_learning(self.papers, self.learn, current)
+        if result.adopted:
             model.save(path)
-        return trial
+        return result
 
     def cross_validate(self, folds: int = 10, *, by_source: bool = False) -> dict[str, Score]:
         return evaluation.cross_validate(self.papers, self.learn, folds, by_source=by_source)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from ontodoc.subjects.calibration import Calibration, Fusion
-from ontodoc.subjects.scorers import sigmoid
-from ontodoc.subjects.storage import Floats
-from ontodoc.subjects.tree import Tree, Truth
+from ontodoc.subjects.model.calibration import Calibration, Fusion
+from ontodoc.subjects.model.scorers import sigmoid
+from ontodoc.subjects.model.storage import Floats
+from ontodoc.subjects.model.tree import LabelMatrix, Tree
 
 CONTENDERS = 10
 HOPELESS = -2.0  # log-odds; the many nodes below would bend the curve where decisions are made
@@ -17,13 +17,13 @@ PRIOR = 1.0  # how firmly a handful of papers is kept from moving the coefficien
 MIN_SLOPE = 0.01  # so that a higher score is always the likelier
 
 
-def fuse(tree: Tree, scores: Sequence[Floats], truth: Truth) -> Fusion:
+def fuse(tree: Tree, scores: Sequence[Floats], truth: LabelMatrix) -> Fusion:
     contenders = _contenders(scores)
     *weights, bias = _logistic([part[contenders] for part in scores], truth[contenders])
     return Fusion(tree, weights, bias)
 
 
-def calibrate(fusion: Fusion, scores: Sequence[Floats], truth: Truth, short: NDArray[np.bool_]) -> Calibration:
+def calibrate(fusion: Fusion, scores: Sequence[Floats], truth: LabelMatrix, short: NDArray[np.bool_]) -> Calibration:
     """All leaves share a curve, so that calibration keeps their order. Inner nodes have one per level."""
     tree, evidence = fusion.tree, fusion.evidence(scores)
     groups = tree.depths.copy()
@@ -37,14 +37,14 @@ def calibrate(fusion: Fusion, scores: Sequence[Floats], truth: Truth, short: NDA
     return Calibration(fusion, slopes, intercepts)
 
 
-def _contenders(scores: Sequence[Floats]) -> Truth:
+def _contenders(scores: Sequence[Floats]) -> LabelMatrix:
     """The nodes that some model ranks high. Fitted to all, the fusion would favour the best judge of losers."""
     last = min(CONTENDERS, scores[0].shape[1])
-    result: Truth = np.any([part >= np.partition(part, -last, axis=1)[:, [-last]] for part in scores], axis=0)
+    result: LabelMatrix = np.any([part >= np.partition(part, -last, axis=1)[:, [-last]] for part in scores], axis=0)
     return result
 
 
-def _logistic(columns: list[Floats], outcomes: Truth) -> list[float]:
+def _logistic(columns: list[Floats], outcomes: LabelMatrix) -> list[float]:
     """Positive weights and a bias. With few outcomes, or none, they stay near the mean of the columns."""
     inputs = np.array([*columns, np.ones(len(outcomes))])
     start = np.array([1 / len(columns)] * len(columns) + [0])

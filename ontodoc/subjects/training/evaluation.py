@@ -4,12 +4,12 @@ import numpy as np
 from msgspec import Struct
 
 from ontodoc.errors import InputError
-from ontodoc.subjects.calibration import are_short
-from ontodoc.subjects.classifier import choose
-from ontodoc.subjects.storage import Floats
-from ontodoc.subjects.training.course import Course
-from ontodoc.subjects.training.fitting import Trial, calibration, folds
-from ontodoc.subjects.tree import Tree, Truth
+from ontodoc.subjects.model.calibration import are_short
+from ontodoc.subjects.model.classifier import choose
+from ontodoc.subjects.model.storage import Floats
+from ontodoc.subjects.model.tree import LabelMatrix, Tree
+from ontodoc.subjects.training.fitting import ScoredFold, calibration, folds
+from ontodoc.subjects.training.training_set import TrainingSet
 
 
 class Score(Struct, frozen=True):
@@ -39,30 +39,34 @@ class Evaluation(Struct, frozen=True):
     areas: list[Score]
 
 
-def cross_validate(course: Course, count: int) -> Evaluation:
+def cross_validate(training_set: TrainingSet, count: int) -> Evaluation:
     """Each fold is scored by models that learned from the other folds, and is calibrated on those folds' scores."""
-    if not 2 <= count <= len(course.examples):
-        raise InputError(f"{len(course.examples)} papers can be split into 2 to {len(course.examples)} folds")
-    tree = course.tree
-    trials = [Trial.of(course.learn(training), unseen) for training, unseen in folds(course.examples, count)]
-    chances = np.vstack([_chances(trial, [other for other in trials if other is not trial], tree) for trial in trials])
-    truth = tree.truth([example.keys for trial in trials for example in trial.examples])
+    if not 2 <= count <= len(training_set.examples):
+        raise InputError(
+            f"{len(training_set.examples)} papers can be split into 2 to {len(training_set.examples)} folds"
+        )
+    tree = training_set.tree
+    scored = [
+        ScoredFold.of(training_set.learn(training), unseen) for training, unseen in folds(training_set.examples, count)
+    ]
+    chances = np.vstack([_chances(fold, [other for other in scored if other is not fold], tree) for fold in scored])
+    truth = tree.truth([example.keys for fold in scored for example in fold.examples])
     stored = tree.truth([[subject.iri or subject.code or "" for subject in choose(tree, row)] for row in chances])
     levels = [level_score(tree, depth, chances, stored, truth) for depth in np.unique(tree.depths[truth.any(axis=0)])]
     areas = [
         Score(tree.keys[node], tree.labels[node], *_agreement(stored[:, [node]], truth[:, [node]]))
         for node in np.flatnonzero((truth | stored).any(axis=0))
     ]
-    return Evaluation(course.scheme.name, course.scheme.title, len(truth), count, levels, areas)
+    return Evaluation(training_set.scheme.name, training_set.scheme.title, len(truth), count, levels, areas)
 
 
-def _chances(trial: Trial, others: list[Trial], tree: Tree) -> Floats:
-    scores = [part[: len(trial.examples)] for part in trial.scores["both"]]
-    short = are_short([example.document for example in trial.examples])
+def _chances(fold: ScoredFold, others: list[ScoredFold], tree: Tree) -> Floats:
+    scores = [part[: len(fold.examples)] for part in fold.scores["both"]]
+    short = are_short([example.document for example in fold.examples])
     return calibration(others, tree, "both").chances(scores, short)
 
 
-def level_score(tree: Tree, depth: int, chances: Floats, stored: Truth, truth: Truth) -> LevelScore:
+def level_score(tree: Tree, depth: int, chances: Floats, stored: LabelMatrix, truth: LabelMatrix) -> LevelScore:
     """Papers that are not filed so deep are left out."""
     level = tree.depths == depth
     papers = truth[:, level].any(axis=1)
@@ -75,7 +79,7 @@ def level_score(tree: Tree, depth: int, chances: Floats, stored: Truth, truth: T
     )
 
 
-def _agreement(stored: Truth, truth: Truth) -> tuple[int, float | None, float | None, float | None]:
+def _agreement(stored: LabelMatrix, truth: LabelMatrix) -> tuple[int, float | None, float | None, float | None]:
     right, claimed, true = int((stored & truth).sum()), int(stored.sum()), int(truth.sum())
     precision, recall = (right / whole if whole else None for whole in (claimed, true))
     return int(truth.any(axis=1).sum()), precision, recall, 2 * right / (claimed + true) if claimed + true else None

@@ -7,15 +7,15 @@ from typing import NamedTuple, Self, get_args
 import numpy as np
 
 from ontodoc.record import Record
-from ontodoc.subjects.calibration import Calibration, Fusion, are_short
-from ontodoc.subjects.classifier import Scorers, text_of
-from ontodoc.subjects.scorers import Svm
+from ontodoc.subjects.model.calibration import Calibration, Fusion, are_short
+from ontodoc.subjects.model.classifier import Scorers, text_of
+from ontodoc.subjects.model.scorers import Svm
+from ontodoc.subjects.model.storage import Floats
+from ontodoc.subjects.model.terms import Stems, Vocabulary
+from ontodoc.subjects.model.tree import Concepts, Tree
 from ontodoc.subjects.settings import Method
-from ontodoc.subjects.storage import Floats
-from ontodoc.subjects.terms import Document, Vocabulary
 from ontodoc.subjects.training.calibrating import calibrate, fuse
 from ontodoc.subjects.training.svm import fit_svms, packed
-from ontodoc.subjects.tree import Concepts, Tree
 from ontodoc.subjects.words import stems
 
 FOLDS = 5
@@ -25,8 +25,8 @@ ENOUGH = 2000  # unseen papers to calibrate on
 class Example(NamedTuple):
     """A text and its concepts' keys."""
 
-    document: Document
-    title: Document
+    document: Stems
+    title: Stems
     keys: Sequence[str]
 
     @classmethod
@@ -62,7 +62,7 @@ def _checksum(example: Example) -> int:
     return zlib.crc32(" ".join(example.document).encode())
 
 
-class Trial(NamedTuple):
+class ScoredFold(NamedTuple):
     """Scores of papers that were held out: first by their whole texts, then by their titles alone."""
 
     examples: Sequence[Example]
@@ -76,23 +76,23 @@ class Trial(NamedTuple):
         )
 
 
-def _texts(examples: Sequence[Example]) -> list[Document]:
+def _texts(examples: Sequence[Example]) -> list[Stems]:
     return [example.document for example in examples] + [example.title for example in examples]
 
 
-def hold_out(learn: Learner, examples: Sequence[Example]) -> list[Trial]:
+def hold_out(learn: Learner, examples: Sequence[Example]) -> list[ScoredFold]:
     """One fold after another, until enough papers have been scored unseen."""
-    trials: list[Trial] = []
+    scored: list[ScoredFold] = []
     for training, unseen in folds(examples, FOLDS):
-        trials.append(Trial.of(learn(training), unseen[:: 1 + len(unseen) // (2 * ENOUGH)]))
-        if sum(len(trial.examples) for trial in trials) >= ENOUGH:
+        scored.append(ScoredFold.of(learn(training), unseen[:: 1 + len(unseen) // (2 * ENOUGH)]))
+        if sum(len(fold.examples) for fold in scored) >= ENOUGH:
             break
-    return trials
+    return scored
 
 
-def calibration(trials: Sequence[Trial], tree: Tree, method: Method, fusion: Fusion | None = None) -> Calibration:
+def calibration(scored: Sequence[ScoredFold], tree: Tree, method: Method, fusion: Fusion | None = None) -> Calibration:
     """Unless it is given, the fusion is fitted too."""
-    scores = [np.vstack(parts) for parts in zip(*(trial.scores[method] for trial in trials), strict=True)]
-    truth = tree.truth([example.keys for trial in trials for example in [*trial.examples] * 2])
-    short = are_short([text for trial in trials for text in _texts(trial.examples)])
+    scores = [np.vstack(parts) for parts in zip(*(fold.scores[method] for fold in scored), strict=True)]
+    truth = tree.truth([example.keys for fold in scored for example in [*fold.examples] * 2])
+    short = are_short([text for fold in scored for text in _texts(fold.examples)])
     return calibrate(fusion or fuse(tree, scores, truth), scores, truth, short)

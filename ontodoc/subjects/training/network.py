@@ -5,10 +5,10 @@ from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from ontodoc.subjects.scorers import Network, activate, sigmoid, slope, word_weights
+from ontodoc.subjects.model.scorers import Network, activate, sigmoid, slope, word_weights
+from ontodoc.subjects.model.storage import Floats, Indexes, QuantizedMatrix
+from ontodoc.subjects.model.terms import Bags, Vocabulary
 from ontodoc.subjects.settings import Settings, Weighting
-from ontodoc.subjects.storage import Floats, Indexes, Rows
-from ontodoc.subjects.terms import Bags, Vocabulary
 from ontodoc.subjects.vectors import WordVectors, shipped_vectors
 
 MAX_VECTORS = 24_000
@@ -19,7 +19,7 @@ BATCH = 256
 EPOCHS = 5
 MIN_STEPS = 300
 RATE = 3e-3
-VECTOR_RATE = 600  # plain gradient descent, in which a word moves as far as its documents push it
+VECTOR_RATE = 600  # plain gradient optimizer, in which a word moves as far as its documents push it
 DECAY = 0.02
 UNIT_DROPOUT = 0.2
 
@@ -69,12 +69,19 @@ def fit_network(
         latent = randomized_svd(bags.matrix(bags.tfidf, len(terms)), LATENT, n_iter=2, random_state=0)[2].T
         static = normalize(_term_vectors(vocabulary, terms, shipped_vectors())[:, :STATIC])
         start = np.hstack([_standardised(latent, inputs), STATIC_SHARE * _standardised(static, inputs)])
-    descent = Descent(start, inputs, targets, settings, tune_vectors=vectors is None)
-    descent.run()
-    hidden, hidden_bias, output, output_bias = descent.layers
-    hidden_bias = hidden_bias - descent.centre @ hidden
+    optimizer = AdamOptimizer(start, inputs, targets, settings, tune_vectors=vectors is None)
+    optimizer.run()
+    hidden, hidden_bias, output, output_bias = optimizer.layers
+    hidden_bias = hidden_bias - optimizer.centre @ hidden
     return Network(
-        rows, weights, Rows.of(descent.vectors), settings.activation, hidden, hidden_bias, output, output_bias
+        rows,
+        weights,
+        QuantizedMatrix.of(optimizer.vectors),
+        settings.activation,
+        hidden,
+        hidden_bias,
+        output,
+        output_bias,
     )
 
 
@@ -84,7 +91,7 @@ def _standardised(vectors: Floats, inputs: csr_matrix) -> Floats:
     return result
 
 
-class Descent:
+class AdamOptimizer:
     """Minimises cross-entropy with Adam, at a rate that falls to nothing."""
 
     def __init__(

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 from sklearn.svm import LinearSVC
 
-from ontodoc.subjects.scorers import Svm
-from ontodoc.subjects.storage import Floats
-from ontodoc.subjects.tree import Tree, Truth
+from ontodoc.subjects.model.scorers import Svm
+from ontodoc.subjects.model.storage import Floats
+from ontodoc.subjects.model.tree import LabelMatrix, Tree
 
 COST = 0.5
 NEGLIGIBLE = 0.005
@@ -16,7 +16,7 @@ USUAL_SHARE, RARITY = 0.2, 0.3  # a node's papers weigh (USUAL_SHARE / their sha
 NEVER = 2.0  # the margin of a node that all papers have, or none
 
 
-def fit_svms(features: csr_matrix, truth: Truth, tree: Tree) -> tuple[csr_matrix, Floats]:
+def fit_svms(features: csr_matrix, truth: LabelMatrix, tree: Tree) -> tuple[csr_matrix, Floats]:
     """Weights (features by nodes) and biases. A paper with many subjects is weaker evidence for each of them."""
     features = features.astype(np.float64)
     weights = [csr_matrix((1, features.shape[1]), dtype=np.float32)] * len(tree)
@@ -46,7 +46,7 @@ def packed(weights: csr_matrix, bias: Floats) -> Svm:
     return Svm(weights.indptr.astype(np.int32), weights.indices.astype(np.int16), values, scales, bias)
 
 
-def _stops(truth: Truth, tree: Tree) -> Truth:
+def _stops(truth: LabelMatrix, tree: Tree) -> LabelMatrix:
     """The nodes that a paper has without any of their children."""
     stops = truth.copy()
     for node, path in enumerate(tree.paths):

@@ -10,12 +10,12 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from ontodoc.subjects.storage import Floats, Indexes, Rows
+from ontodoc.subjects.model.storage import Floats, Indexes, QuantizedMatrix
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-Document = list[str]  # stems, in the text's order
+Stems = list[str]  # in the text's order
 
 MAX_TERMS = 250_000
 
@@ -48,7 +48,7 @@ class Bags(NamedTuple):
     def starts(self) -> Indexes:
         return self.documents.searchsorted(np.arange(self.size + 1))
 
-    def times(self, weights: Floats, rows: Rows) -> Floats:
+    def times(self, weights: Floats, rows: QuantizedMatrix) -> Floats:
         """`matrix(weights) @ rows`, without SciPy and without widening rows that no document needs."""
         scaled = weights * rows.scales[self.terms]
         sums = np.empty((self.size, rows.values.shape[1]), np.float32)
@@ -72,7 +72,7 @@ class Vocabulary(Struct, dict=True):
     @classmethod
     def learn(
         cls,
-        documents: Sequence[Document],
+        documents: Sequence[Stems],
     ) -> Self:
         """Every stem, and every pair that two documents have, up to a limit."""
         frequency: Counter[tuple[str, ...]] = Counter()
@@ -97,7 +97,7 @@ class Vocabulary(Struct, dict=True):
         known = len(self.stems)
         return [self.stems[part] for part in ([term] if term < known else divmod(self.pairs[term - known], known))]
 
-    def bags(self, documents: Sequence[Document]) -> Bags:
+    def bags(self, documents: Sequence[Stems]) -> Bags:
         """TF-IDF has a logarithmic term frequency, and unit length for each document."""
         stems = np.fromiter(map(self.numbers.get, chain.from_iterable(documents), repeat(-1)), np.int64)
         owners = np.arange(len(documents)).repeat([len(document) for document in documents])

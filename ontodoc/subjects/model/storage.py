@@ -19,7 +19,7 @@ VERSION = 1
 _decode_array = msgpack.Decoder(tuple[str, tuple[int, ...], memoryview]).decode
 
 
-class Rows(Struct):
+class QuantizedMatrix(Struct):
     """A matrix in a byte per number, with a scale for each row."""
 
     values: NDArray[np.int8]

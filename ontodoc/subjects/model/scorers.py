@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from ontodoc.subjects.model.storage import Floats, QuantizedMatrix
+from ontodoc.subjects.model.terms import Bags
 from ontodoc.subjects.settings import Activation
-from ontodoc.subjects.storage import Floats, Rows
-from ontodoc.subjects.terms import Bags
 
 
 def sigmoid(values: Floats) -> Floats:
@@ -67,7 +67,7 @@ class Network(Struct):
 
     rows: NDArray[np.int16]  # of each term's vector, or -1
     importance: Floats | None
-    vectors: Rows
+    vectors: QuantizedMatrix
     activation: Activation
     hidden: Floats
     hidden_bias: Floats

@@ -8,14 +8,14 @@ import numpy as np
 
 from ontodoc.errors import InputError
 from ontodoc.record import Record
-from ontodoc.subjects.classifier import Classifier, Scorers
+from ontodoc.subjects.model.classifier import Classifier, Scorers
+from ontodoc.subjects.model.terms import Vocabulary
+from ontodoc.subjects.model.tree import Concepts, Tree, lineage
 from ontodoc.subjects.schemes import CCS1998
 from ontodoc.subjects.settings import Settings
 from ontodoc.subjects.skos import Scheme
-from ontodoc.subjects.terms import Vocabulary
 from ontodoc.subjects.training.fitting import Example, calibration, descriptions, fit_svm, hold_out
 from ontodoc.subjects.training.network import fit_network
-from ontodoc.subjects.tree import Concepts, Tree, lineage
 from ontodoc.subjects.vectors import WordVectors, read_vectors
 
 MIN_PAPERS = 10
@@ -23,7 +23,7 @@ MIN_IN_LANGUAGE = 5
 MAX_CONCEPTS = 2000  # the commonest; a rarer one's papers count for its nearest ancestor among them
 
 
-class Course:
+class TrainingSet:
     """The papers that are filed under one scheme, and the part of the scheme that they use."""
 
     def __init__(self, scheme: Scheme, records: Iterable[Record], settings: Settings) -> None:
@@ -72,20 +72,20 @@ class Course:
 
     def classifier(self) -> Classifier:
         languages = [name for name, count in self._languages.items() if name and count >= MIN_IN_LANGUAGE]
-        trials = hold_out(self.learn, self.examples)
-        calibrated = {method: calibration(trials, self.tree, method) for method in trials[0].scores}
+        scored = hold_out(self.learn, self.examples)
+        calibrated = {method: calibration(scored, self.tree, method) for method in scored[0].scores}
         scorers = self.learn(self.examples)
         return Classifier(
             self.scheme.name, languages or ["eng"], self.tree, scorers, calibrated, title=self.scheme.title
         )
 
 
-def courses(schemes: Sequence[Scheme], records: Sequence[Record], settings: Settings) -> list[Course]:
+def training_sets(schemes: Sequence[Scheme], records: Sequence[Record], settings: Settings) -> list[TrainingSet]:
     """One for each scheme that enough papers are filed under."""
-    found = [Course(scheme, records, settings) for scheme in schemes]
-    if ready := [course for course in found if course.is_enough]:
+    found = [TrainingSet(scheme, records, settings) for scheme in schemes]
+    if ready := [training_set for training_set in found if training_set.is_enough]:
         return ready
-    counts = ", ".join(f"{course.scheme.title}: {len(course.examples)}" for course in found)
+    counts = ", ".join(f"{training_set.scheme.title}: {len(training_set.examples)}" for training_set in found)
     raise InputError(
         f"learning subjects takes {MIN_PAPERS} papers with given or confirmed ones in a scheme, not all alike "
         f"({counts}). Bring in a SKOS vocabulary with 'ontodoc add FILE', and file a paper with "

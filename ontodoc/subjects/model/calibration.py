@@ -6,16 +6,16 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from ontodoc.subjects.scorers import sigmoid
-from ontodoc.subjects.storage import Floats
-from ontodoc.subjects.terms import Document
-from ontodoc.subjects.tree import Tree
+from ontodoc.subjects.model.scorers import sigmoid
+from ontodoc.subjects.model.storage import Floats
+from ontodoc.subjects.model.terms import Stems
+from ontodoc.subjects.model.tree import Tree
 
 ANCESTOR_WEIGHT = 0.3
 SHORT = 36  # stems; a title alone gives bolder scores than it deserves, so short texts are calibrated apart
 
 
-def are_short(documents: Sequence[Document]) -> NDArray[np.bool_]:
+def are_short(documents: Sequence[Stems]) -> NDArray[np.bool_]:
     return np.array([len(document) < SHORT for document in documents])
 
 

@@ -11,14 +11,14 @@ from msgspec import Struct
 from ontodoc.errors import InputError
 from ontodoc.normalize.detect import detect_language
 from ontodoc.record import Record, Subject
-from ontodoc.subjects.calibration import Calibration, are_short
-from ontodoc.subjects.gate import CORE_AREAS, Gate
+from ontodoc.subjects.model.calibration import Calibration, are_short
+from ontodoc.subjects.model.gate import CORE_AREAS, Gate
+from ontodoc.subjects.model.scorers import Network, Svm
+from ontodoc.subjects.model.storage import Floats, load
+from ontodoc.subjects.model.terms import Stems, Vocabulary
+from ontodoc.subjects.model.tree import Tree
 from ontodoc.subjects.schemes import DATA
-from ontodoc.subjects.scorers import Network, Svm
 from ontodoc.subjects.settings import Method
-from ontodoc.subjects.storage import Floats, load
-from ontodoc.subjects.terms import Document, Vocabulary
-from ontodoc.subjects.tree import Tree
 from ontodoc.subjects.words import stem, stems, words
 
 SHIPPED = DATA / "ccs1998.model"
@@ -44,7 +44,7 @@ class Scorers(Struct):
         models: dict[str, Svm | Network | None] = {"svm": self.svm, "nbow": self.nbow}
         return [model for name, model in models.items() if model is not None and method in (name, "both")]
 
-    def scores(self, documents: Sequence[Document], method: Method) -> list[Floats]:
+    def scores(self, documents: Sequence[Stems], method: Method) -> list[Floats]:
         bags = self.vocabulary.bags(documents)
         scores = [model.scores(bags) for model in self.of(method)]
         if self.with_shipped:
@@ -62,7 +62,7 @@ class Classifier(Struct):
     gate: Gate | None = None
     title: str = "ACM CCS 1998"
 
-    def chances(self, documents: Sequence[Document], method: Method = "both") -> Floats:
+    def chances(self, documents: Sequence[Stems], method: Method = "both") -> Floats:
         """Calibrated scores, documents by nodes."""
         return self._calibration(method).chances(self.scorers.scores(documents, method), are_short(documents))
 
@@ -90,7 +90,7 @@ class Classifier(Struct):
         best = sorted(written, key=shares.__getitem__, reverse=True)[:count]
         return [" ".join(spelling[part] for part in term) for term in best if shares[term] > 0]
 
-    def _shares(self, document: Document, node: int, method: Method) -> dict[tuple[str, ...], float]:
+    def _shares(self, document: Stems, node: int, method: Method) -> dict[tuple[str, ...], float]:
         vocabulary, weights = self.scorers.vocabulary, self._calibration(method).fusion.weights
         bag = vocabulary.bags([document])
         parts = np.array([model.contributions(bag, node) for model in self.scorers.of(method)])
@@ -110,7 +110,7 @@ class Classifier(Struct):
         """Whether a source or a person has named a concept of this vocabulary. The ledger sees to ACM's codes."""
         return any(s.origin in ("given", "confirmed") and s.iri in self.tree.numbers for s in record.subjects)
 
-    def _reach(self, record: Record, document: Document, chances: Floats) -> float:
+    def _reach(self, record: Record, document: Stems, chances: Floats) -> float:
         """The chance that the paper is of a kind that this classifier can judge."""
         language = record.language
         if language not in self.languages:  # a source may state the paper's language and give an English abstract

@@ -1,20 +1,21 @@
 """The classifiers that serve a library: one per scheme, with the shipped one for CCS 1998 unless it has its own."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ontodoc.batches import batched
 from ontodoc.record import Record, Subject
-from ontodoc.subjects.classifier import Classifier, shipped
+from ontodoc.subjects.model.classifier import Classifier, shipped
+from ontodoc.subjects.model.storage import load
 from ontodoc.subjects.schemes import CCS1998, scheme_named
 from ontodoc.subjects.settings import Method
-from ontodoc.subjects.storage import load
+from ontodoc.subjects.texts import Text
 
 BATCH = 256  # papers whose scores still fit in the processor's cache
 
@@ -34,7 +35,16 @@ def _current(path: Path) -> Classifier:
     return _loaded(path, (status.st_ino, status.st_mtime_ns))
 
 
-class Panel(NamedTuple):
+class Prediction(NamedTuple):
+    """`words` are in step with `subjects`, if they were asked for."""
+
+    id: Any
+    record: Record
+    subjects: list[Subject]
+    words: list[list[str]] | None
+
+
+class SubjectClassifiers(NamedTuple):
     classifiers: dict[str, Classifier]
 
     @classmethod
@@ -67,6 +77,18 @@ class Panel(NamedTuple):
             if (node := classifier.tree.numbers.get(subject.key)) is not None:
                 return classifier.explain(record, node, asked)
         return []
+
+    def predict(
+        self, texts: Iterable[Text], *, top: int | None = None, method: Method = "both", explain: bool = False
+    ) -> Iterator[Prediction]:
+        """Each paper's `top` leaves, or else the subjects that would be stored. A record with an error gets none."""
+        for batch in batched(texts, BATCH):
+            records = [record for _, record in batch]
+            found = self.rank(records, top, method) if top else self.suggest(records, method)
+            for (name, record), subjects in zip(batch, found, strict=True):
+                subjects = [] if record.error else subjects
+                words = [self.explain(record, subject, method) for subject in subjects] if explain else None
+                yield Prediction(name, record, subjects, words)
 
     def _asked(self, method: Method) -> list[tuple[Classifier, Method]]:
         """A library's classifier that was trained without the method answers with what it has."""

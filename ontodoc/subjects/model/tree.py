@@ -9,11 +9,11 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from ontodoc.record import Subject
+from ontodoc.subjects.model.storage import Indexes
 from ontodoc.subjects.schemes import Area
-from ontodoc.subjects.storage import Indexes
 
 Concepts = Mapping[str, Area]  # by CCS 1998 code, or else by IRI
-Truth = NDArray[np.bool_]  # papers by nodes
+LabelMatrix = NDArray[np.bool_]  # papers by nodes
 
 
 def lineage(key: str, concepts: Concepts) -> list[str]:
@@ -63,7 +63,7 @@ class Tree(Struct, dict=True):
     def _cuts(self) -> list[Indexes]:
         return [np.array([path[: level + 1][-1] for path in self.paths]) for level in range(self.depths.max())]
 
-    def truth(self, papers: Collection[Iterable[str]]) -> Truth:
+    def truth(self, papers: Collection[Iterable[str]]) -> LabelMatrix:
         """A paper belongs to its own concepts and to their ancestors."""
         truth = np.zeros((len(papers), len(self)), bool)
         for row, keys in zip(truth, papers, strict=True):
