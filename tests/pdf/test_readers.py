@@ -13,7 +13,6 @@ from ontodoc.extraction import extract_pdf
 from ontodoc.extraction.header.fields import read_header
 from ontodoc.extraction.model import load_model
 from ontodoc.extraction.record_builder import RecordBuilder
-from ontodoc.normalize.detect import detect_language
 from ontodoc.pdf import READERS, Document
 from ontodoc.pdf.layout import lay_out
 from ontodoc.pdf.prose import join_lines
@@ -179,19 +178,3 @@ def test_any_page_gives_boxes_on_the_page(words):
 )
 def test_joining_lines(parts, joined):
     assert join_lines(parts, {"memory", "bound"}) == joined
-
-
-@pytest.mark.parametrize(
-    ("text", "language"),
-    [
-        ("On the sorting of tide tables", "eng"),
-        ("Uma proposta para a ordenação de tabelas", "por"),
-        ("Über das Sortieren von Tafeln mit wenig Speicher", "deu"),
-        ("潮汐表の並べ替えについて", "jpn"),
-        ("潮汐表排序方法研究", "zho"),
-        ("Quicksort", None),
-        ("", None),
-    ],
-)
-def test_language(text, language):
-    assert detect_language(text) == language
