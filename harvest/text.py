@@ -2,11 +2,13 @@
 
 import html
 import re
-
-import chardet
+from collections.abc import Iterable
 
 # Rarer code pages are left out because short Western files are mistaken for them.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 iso-8859-2 cp1251 gb18030 big5 cp932 euc-jp cp949"
+_COMMON = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "iso-8859-2", "cp1251"),
+    *("gb18030", "big5", "cp932", "euc-jp", "cp949"),
+)
 _ENTITY = re.compile(r"&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z][a-zA-Z\d]+);")
 _BLOCKS = "p|div|br|li|ul|ol|h[1-6]|sec|title|table|tr|td|th|blockquote|pre|list|list-item|abstract"
 _INLINES = "a|b|i|u|em|strong|su[bp]|inf|span|font|small|code|tt|italic|bold|scp?|img|[a-z]+-[a-z]+|m[a-z]+"
@@ -21,9 +23,11 @@ _LEAD_IN = re.compile(
 _SESSION = re.compile(r"(?<=[?&])(?:cfid|cftoken|[jp]\w*sess\w*id|sessionid|utm_\w+)=[^&]*&?|;jsessionid=[^?]*", re.I)
 
 
-def decode(data: bytes) -> str:
-    """The text of a file in any common encoding."""
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS.split())
+def decode(data: bytes, encodings: Iterable[str] | None = _COMMON) -> str:
+    """The text of a file in any of these encodings, or with None in any at all. Markup may declare which."""
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=encodings, prefer_superset=True)
     return data.decode(found["encoding"] or "utf-8", errors="replace").lstrip("\ufeff")
 
 

@@ -51,7 +51,7 @@ class Response(NamedTuple):
 
     @property
     def text(self) -> str:
-        return decode_page(self.body, self.headers.get("content-type", "").partition("charset=")[2].strip('"'))
+        return decode_page(self.body, httpx.Response(self.status, headers=self.headers).charset_encoding or "")
 
     @property
     def is_pdf(self) -> bool:

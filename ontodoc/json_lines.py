@@ -8,9 +8,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from io import TextIOWrapper
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
 import msgspec
 
@@ -26,7 +26,7 @@ def is_json_lines(path: Path) -> bool:
 
 
 @contextmanager
-def unpacked(path: Path) -> Iterator[BinaryIO]:
+def unpacked(path: Path) -> Iterator[BufferedReader]:
     with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
         try:
             yield stream
@@ -35,9 +35,9 @@ def unpacked(path: Path) -> Iterator[BinaryIO]:
 
 
 def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+    """JSON is always Unicode, and the standard library tells which form, so a stray byte costs only its line."""
     with unpacked(path) as stream:
-        encoding = json.detect_encoding(stream.read(4))
-    with unpacked(path) as stream, TextIOWrapper(stream, encoding, "surrogateescape") as text:
+        text = TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "surrogateescape")
         yield from numbered(text)
 
 

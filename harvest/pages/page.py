@@ -1,21 +1,18 @@
 """A parsed page, and the views of it that several readers share."""
 
-import logging
+import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import urldefrag, urljoin
 
-from bs4.dammit import UnicodeDammit
 from lxml import etree
 
 from harvest.entry import HarvestError
 from harvest.pages.lines import marks, text_nodes
-from harvest.text import plain
+from harvest.text import decode, plain
 from harvest.xml import Element
-
-logging.getLogger("bs4").addHandler(logging.NullHandler())  # it warns of undecodable bytes, and names no file
 
 MAX_TAGS = 2_000_000
 
@@ -26,12 +23,14 @@ _ELSEWHERE = re.compile(
     r"related|recommend|similar|(?<!p)references|ref-?list|bibliograph(?!ic)|cited-?by|citing|cookie|consent|comments"
 )
 _MARKED = ("div", "section", "p", "span", "ul", "ol", "td", "dd", "blockquote", "h3", "h4", "h5", "address")
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _NOT_WORD = re.compile(r"[\W_]+")
 
 
 def decode_page(data: bytes, declared: str = "") -> str:
-    """Valid UTF-8 outranks what the page declares, since saving a page often recodes it."""
-    return UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8"], is_html=True).unicode_markup or ""
+    """HTTP's charset counts as the page's first declaration. Valid UTF-8 outranks all, since saving recodes pages."""
+    tag = f'<meta charset="{declared}">' if declared and not data.startswith(_BYTE_ORDER_MARKS) else ""
+    return decode(tag.encode() + data, encodings=None).removeprefix(tag)
 
 
 def squeeze(text: str) -> str:
