@@ -21,10 +21,10 @@ from sklearn.metrics import normalized_mutual_info_score
 from ontodoc.topics.compare import compare_runs
 from ontodoc.topics.corpus import Corpus
 from ontodoc.topics.discover import Collection
-from ontodoc.topics.encoders import SentenceEncoder
+from ontodoc.topics.methods.encoders import SentenceEncoder
+from ontodoc.topics.methods.terms import Terms, splade_terms
 from ontodoc.topics.options import METHODS, SPLADE_METHODS, SPLADE_MODEL
 from ontodoc.topics.run import Run, Settings, Topic
-from ontodoc.topics.terms import Terms, splade_terms
 from ontodoc.topics.words import STOP_WORDS, WORD
 
 TIMED_SHARE = 100  # one text in this many is encoded afresh, to time the encoder when the cache is warm

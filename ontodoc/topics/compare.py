@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from pathlib import Path
 from statistics import fmean
 
 from msgspec import Struct
@@ -11,12 +10,11 @@ from msgspec.structs import replace
 from scipy.stats import ttest_ind
 from tqdm import tqdm
 
-from ontodoc.errors import MissingExtraError, OntoDocError
-from ontodoc.files import replacing
-from ontodoc.topics.describe import TOP_WORDS
+from ontodoc.errors import OntoDocError
 from ontodoc.topics.discover import Collection
-from ontodoc.topics.options import METHODS, Method
+from ontodoc.topics.options import METHODS, SIGNIFICANCE, Method
 from ontodoc.topics.run import Run, Settings, Topic
+from ontodoc.topics.top_words import TOP_WORDS
 
 
 class Score(Struct):
@@ -28,6 +26,10 @@ class Score(Struct):
     diversity: float
     topics: list[Topic]
 
+    @property
+    def coherences(self) -> list[float]:
+        return [topic.npmi for topic in self.topics]
+
 
 class Difference(Struct):
     """Welch's t-test on two methods' per-topic NPMI, with Bonferroni's correction of `p` for the number of pairs."""
@@ -37,6 +39,10 @@ class Difference(Struct):
     gap: float
     t: float
     p: float
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p < SIGNIFICANCE
 
 
 class Comparison(Struct):
@@ -68,38 +74,11 @@ def compare_runs(runs: Iterable[Run]) -> Comparison:
 def _score(run: Run) -> Score:
     distinct = {word for topic in run.topics for word in topic.words}
     diversity = len(distinct) / (TOP_WORDS * len(run.topics))
-    return Score(run.method, run.model, round(fmean(_coherences(run)), 3), round(diversity, 3), run.topics)
-
-
-def _coherences(result: Run | Score) -> list[float]:
-    return [topic.npmi for topic in result.topics]
+    npmi = fmean(topic.npmi for topic in run.topics)
+    return Score(run.method, run.model, round(npmi, 3), round(diversity, 3), run.topics)
 
 
 def _difference(better: Score, worse: Score, tests: int) -> Difference:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # equal values have no variance
-        t, p = map(float, ttest_ind(_coherences(better), _coherences(worse), equal_var=False))
+        t, p = map(float, ttest_ind(better.coherences, worse.coherences, equal_var=False))
     return Difference(better.method, worse.method, round(better.npmi - worse.npmi, 3), round(t, 2), min(1.0, p * tests))
-
-
-def plot(comparison: Comparison, path: Path) -> None:
-    """A box per method and a dot per topic, in the image format that the file's name ends with."""
-    try:
-        from matplotlib.figure import Figure
-    except ImportError as error:
-        raise MissingExtraError("A plot", "plot") from error
-    scores = comparison.scores[::-1]
-    figure = Figure(figsize=(7, 1 + 0.45 * len(scores)), layout="constrained")
-    axes = figure.subplots()
-    axes.boxplot(
-        list(map(_coherences, scores)),
-        tick_labels=[f"{score.method}  {score.npmi:.3f}" for score in scores],
-        orientation="horizontal",
-        showfliers=False,
-        widths=0.6,
-    )
-    for position, score in enumerate(scores, 1):
-        axes.plot(_coherences(score), [position] * len(score.topics), "o", color="tab:blue", alpha=0.35, markersize=4)
-    axes.set_xlabel("NPMI of each topic's top ten words")
-    axes.spines[["top", "right"]].set_visible(False)
-    with replacing(path) as stream:
-        figure.savefig(stream, format=path.suffix[1:].lower(), dpi=150)

@@ -11,13 +11,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
 from ontodoc.errors import InputError
-from ontodoc.topics import clusters, terms
 from ontodoc.topics.assign import SMOOTHING, Assigner, main_topics
 from ontodoc.topics.corpus import Corpus, Matrix, one_hot
-from ontodoc.topics.describe import TOP_WORDS, distinctive_words, topic_name
-from ontodoc.topics.encoders import SentenceEncoder
+from ontodoc.topics.methods import clusters, terms
+from ontodoc.topics.methods.encoders import SentenceEncoder
 from ontodoc.topics.options import SPLADE_METHODS
 from ontodoc.topics.run import Run, Settings, Topic
+from ontodoc.topics.top_words import TOP_WORDS, distinctive_words, topic_name
 
 MAX_FITTED = 25_000  # texts; a fit takes memory in proportion, and gains little from more
 NAMING_TEXTS = 100  # a topic's name is spelt as its most typical texts spell it

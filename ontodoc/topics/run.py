@@ -7,7 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ontodoc.errors import InputError
-from ontodoc.topics.options import CUT, EXTRA_METHODS, MAX_TOPICS, METHODS, SENTENCE_MODEL, SPLADE_MODEL, Method
+from ontodoc.topics.options import (
+    CUT,
+    DEFAULT_METHOD,
+    EXTRA_METHODS,
+    MAX_TOPICS,
+    METHODS,
+    SENTENCE_MODEL,
+    SPLADE_MODEL,
+    Method,
+)
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -16,7 +25,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     The models are names on the Hugging Face hub, or folders. `cache` is where their encodings are kept.
     """
 
-    method: Method = "clusters"
+    method: Method = DEFAULT_METHOD
     k: int | None = None
     seed: int = 0
     cut: float = CUT

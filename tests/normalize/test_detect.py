@@ -35,8 +35,6 @@ def test_a_text_that_does_not_settle_it(text):
 
 
 def test_nothing_that_downloads_is_loaded():
-    script = (
-        "import sys; from ontodoc.normalize.detect import *; detect_language('On the tides'); print(*sys.modules)"
-    )
+    script = "import sys; from ontodoc.normalize.detect import *; detect_language('On the tides'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "fasttext" in loaded and "requests" not in loaded

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from scipy.stats import ttest_ind
 
 from ontodoc.cli import main
-from ontodoc.topics import reading
+from ontodoc.topics import text_file
 from tests.topics.samples import THEMES, jsonl, texts, theme_of
 
 
@@ -49,7 +49,7 @@ def test_table(file):
 def test_a_file_as_people_save_it(tmp_path, name, save):
     documents = texts() | {"é": "Café crème\u2028naïve"}
     (tmp_path / name).write_bytes(save(jsonl(documents)))
-    assert reading.read_texts(tmp_path / name) == (documents, [])
+    assert text_file.read_texts(tmp_path / name) == (documents, [])
 
 
 def test_bad_lines_are_named_and_the_rest_goes_on(file):
@@ -73,7 +73,7 @@ def test_a_file_that_is_no_collection(tmp_path, name, content, cause):
 
 
 def test_a_file_past_the_limit(file, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_BYTES", 1000)
+    monkeypatch.setattr(text_file, "MAX_BYTES", 1000)
     assert "limit of 1,000 bytes" in topics(file).stderr
 
 

@@ -6,12 +6,12 @@ import pytest
 from scipy.sparse import csr_array
 
 from ontodoc.errors import InputError
-from ontodoc.topics import clusters
 from ontodoc.topics.assign import SMOOTHING, Assigner
 from ontodoc.topics.corpus import Corpus
-from ontodoc.topics.describe import topic_name
 from ontodoc.topics.discover import Collection
+from ontodoc.topics.methods import clusters
 from ontodoc.topics.run import Settings
+from ontodoc.topics.top_words import topic_name
 from ontodoc.topics.words import content_words
 from tests.topics.samples import assert_finds_the_themes, text_on, texts, theme_of
 

@@ -4,9 +4,9 @@ import pytest
 from benchmarks.topics import share_outside
 from ontodoc.errors import InputError
 from ontodoc.topics.discover import Collection
-from ontodoc.topics.encoders import SpladeEncoder
+from ontodoc.topics.methods.encoders import SpladeEncoder
+from ontodoc.topics.methods.terms import splade_terms
 from ontodoc.topics.run import Settings
-from ontodoc.topics.terms import splade_terms
 from tests.topics.samples import assert_finds_the_themes, texts
 
 pytestmark = pytest.mark.heavy

@@ -1,7 +1,6 @@
 """`ontodoc topics`."""
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,15 +8,14 @@ import click
 from click.core import ParameterSource
 
 from ontodoc.cli.common import library_option, main, open_library, say
-from ontodoc.errors import MissingExtraError, NotFoundError
+from ontodoc.errors import NotFoundError
 from ontodoc.topics import options
+from ontodoc.topics.plot import SUFFIXES, draw, require_matplotlib
 
 if TYPE_CHECKING:
     from ontodoc.topics.compare import Comparison
     from ontodoc.topics.run import Run
-
-PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-SIGNIFICANCE = 0.05
+    from ontodoc.topics.text_file import TextFile
 
 
 @main.command()
@@ -72,18 +70,21 @@ def topics(
     if clear:
         open_library(folder).clear_topics()
         return say("The library has no topics now.")
-    texts, problems = read(file)
+    if plot:
+        require_matplotlib()
+    texts = read_file(file) if file else None
     if compare:
-        comparison = compared(texts, folder, methods, settings)
+        comparison = (texts or open_library(folder)).compare_topics(*methods, **settings)
+        for method, cause in comparison.left_out.items():
+            say(f"Left out {method}: {cause}")
         click.echo(as_json(comparison) if format_ == "json" else "\n".join(comparison_lines(comparison)))
         if plot:
-            from ontodoc.topics.compare import plot as draw
-
             draw(comparison, plot)
     else:
-        run = stored(folder) if show else found(texts, folder, method=(*methods, "clusters")[0], **settings)
+        settings["method"] = methods[0] if methods else options.DEFAULT_METHOD
+        run = stored_run(folder) if show else new_run(texts, folder, settings)
         click.echo(run_json(run) if format_ == "json" else "\n".join(run_lines(run)))
-    if problems:
+    if texts and texts.problems:
         raise SystemExit(1)
     return None
 
@@ -97,55 +98,34 @@ def check_usage(context: click.Context) -> None:
             raise click.UsageError(f"--{action} is for a library's stored topics: it takes no FILE and no settings.")
     if not values["compare"] and (values["plot"] or len(values["methods"]) > 1):
         raise click.UsageError("--plot, and more than one --method, go with --compare.")
-    if values["plot"] and values["plot"].suffix.lower() not in PLOT_SUFFIXES:
-        raise click.UsageError(f"The plot's name must end in one of {', '.join(PLOT_SUFFIXES)}.")
-    if values["plot"] and not find_spec("matplotlib"):
-        raise MissingExtraError("A plot", "plot")
+    if values["plot"] and values["plot"].suffix.lower() not in SUFFIXES:
+        raise click.UsageError(f"The plot's name must end in one of {', '.join(SUFFIXES)}.")
 
 
-def read(file: Path | None) -> tuple[dict[str, str] | None, list[str]]:
-    from ontodoc.topics.reading import read_texts
+def read_file(file: Path) -> "TextFile":
+    from ontodoc.topics.text_file import read_texts
 
-    texts, problems = read_texts(file) if file else (None, [])
-    for problem in problems:
+    texts = read_texts(file)
+    for problem in texts.problems:
         say(problem)
-    return texts, problems
+    return texts
 
 
-def stored(folder: Path) -> "Run":
+def stored_run(folder: Path) -> "Run":
     if run := open_library(folder).topics():
         return run
     raise NotFoundError("the library has no topics yet; run 'ontodoc topics' to find them")
 
 
-def found(texts: dict[str, str] | None, folder: Path, **settings: Any) -> "Run":
-    from ontodoc.topics.discover import Collection
-    from ontodoc.topics.run import Settings
-
-    if texts is None:
+def new_run(texts: "TextFile | None", folder: Path, settings: dict[str, Any]) -> "Run":
+    if texts:
+        run = texts.find_topics(**settings)
+        say(f"Found {len(run.topics)} topics for {len(run.weights):,} of {len(texts.by_id):,} documents.")
+    else:
         library = open_library(folder)
         run = library.find_topics(**settings)
         say(f"Stored {len(run.topics)} topics for {len(run.weights):,} of {library.count():,} papers.")
-    else:
-        run = Collection(texts).discover(Settings(**settings))
-        say(f"Found {len(run.topics)} topics for {len(run.weights):,} of {len(texts):,} documents.")
     return run
-
-
-def compared(
-    texts: dict[str, str] | None, folder: Path, methods: tuple[options.Method, ...], settings: dict[str, Any]
-) -> "Comparison":
-    from ontodoc.topics.compare import compare
-    from ontodoc.topics.discover import Collection
-    from ontodoc.topics.run import Settings
-
-    if texts is None:
-        comparison = open_library(folder).compare_topics(*methods, **settings)
-    else:
-        comparison = compare(Collection(texts), methods, Settings(**settings))
-    for method, cause in comparison.left_out.items():
-        say(f"Left out {method}: {cause}")
-    return comparison
 
 
 def as_json(value: object) -> bytes:
@@ -173,8 +153,8 @@ def comparison_lines(comparison: "Comparison") -> Iterator[str]:
         each = " ".join(f"{topic.npmi:.2f}" for topic in score.topics)
         yield f"{score.method:12}  {score.npmi:6.3f}  {score.diversity:9.2f}  {each}"
     if comparison.differences:
-        yield f"\nWelch's t-tests, with Bonferroni's correction; * marks p < {SIGNIFICANCE}"
+        yield f"\nWelch's t-tests, with Bonferroni's correction; * marks p < {options.SIGNIFICANCE}"
         yield "better        worse            gap       t       p"
     for pair in comparison.differences:
-        mark = " *" if pair.p < SIGNIFICANCE else ""
+        mark = " *" if pair.is_significant else ""
         yield f"{pair.better:12}  {pair.worse:12}  {pair.gap:6.3f}  {pair.t:6.2f}  {pair.p:6.4f}{mark}"

@@ -9,9 +9,9 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from ontodoc.subjects.vectors import shipped_vectors
-from ontodoc.topics.clusters import nearest
 from ontodoc.topics.corpus import Corpus, one_hot, shared_columns
-from ontodoc.topics.encoders import SpladeEncoder
+from ontodoc.topics.methods.clusters import nearest
+from ontodoc.topics.methods.encoders import SpladeEncoder
 from ontodoc.topics.run import Settings
 from ontodoc.topics.words import content_words, stems
 

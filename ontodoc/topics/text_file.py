@@ -1,24 +1,42 @@
-"""A collection from a file of JSON lines, each with an `id` and a `text`."""
+"""The topics of a file of JSON lines, each with an `id` and a `text`."""
 
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from harvest.text import decode
 from ontodoc.errors import InputError
 from ontodoc.json_lines import numbered, object_on, unpacked
+from ontodoc.topics.options import Method
+from ontodoc.topics.run import Run, Settings
+
+if TYPE_CHECKING:
+    from ontodoc.topics.compare import Comparison
 
 MAX_BYTES = 1_000_000_000
 
 
-class Texts(NamedTuple):
+class TextFile(NamedTuple):
+    """It is asked for topics as a Library is, but stores nothing."""
+
     by_id: dict[str, str]
     problems: list[str]  # one for each line that was left out
 
+    def find_topics(self, **settings: Any) -> Run:
+        from ontodoc.topics.discover import Collection
 
-def read_texts(path: Path) -> Texts:
+        return Collection(self.by_id).discover(Settings(**settings))
+
+    def compare_topics(self, *methods: Method, **settings: Any) -> "Comparison":
+        from ontodoc.topics.compare import compare
+        from ontodoc.topics.discover import Collection
+
+        return compare(Collection(self.by_id), methods, Settings(**settings))
+
+
+def read_texts(path: Path) -> TextFile:
     """A line with no `text` gives its `title` and `abstract`; one with no `id`, its `file` or its line number."""
-    texts = Texts({}, [])
+    texts = TextFile({}, [])
     for number, line in numbered(_content(path)):
         try:
             name, text = _document(line, number)

@@ -1,0 +1,1 @@
+"""What the topic methods are made of: clustering, term matrices to factor, and transformer encoders."""
