@@ -52,7 +52,7 @@ class Repository:
                 batch = self._list({"resumptionToken": token} if token else arguments)
             except ProtocolError as error:
                 if error.code != "badResumptionToken" or not token or (restarts := restarts + 1) > _MOST_RESTARTS:
-                    raise self._explained(error) from error
+                    raise self._translate_error(error) from error
                 token, seen = "", set()
                 continue
             contents = hash(tuple(entry.identifier for entry in batch.entries) or batch.token)
@@ -87,7 +87,7 @@ class Repository:
                     raise HarvestError(f"{response.url}: {error}") from error
                 self._fetcher.pause(waits.pop(0), str(error))
 
-    def _explained(self, error: ProtocolError) -> HarvestError:
+    def _translate_error(self, error: ProtocolError) -> HarvestError:
         if error.code != "cannotDisseminateFormat":
             return error
         prefixes = self._ask({"verb": "ListMetadataFormats"}).iter("{*}metadataPrefix")

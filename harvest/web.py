@@ -95,7 +95,7 @@ class Fetcher:
                 raise DisallowedError(f"it leads to a private address ({address.netloc.decode()})")
             if robots and not self._robots_of(address).can_fetch(str(address), AGENT):
                 raise DisallowedError("the site's robots.txt does not allow it")
-            response = self._patiently(address, accept)
+            response = self._request_with_retries(address, accept)
             if response.status not in (301, 302, 303, 307, 308) or "location" not in response.headers:
                 return response
             url = str(address.join(response.headers["location"]))
@@ -124,7 +124,7 @@ class Fetcher:
                 raise GoAwayError(f"robots.txt asks for more than {self.limits.longest_wait:.0f} s between pages")
         return self._robots[url]
 
-    def _patiently(self, address: httpx.URL, accept: str) -> Response:
+    def _request_with_retries(self, address: httpx.URL, accept: str) -> Response:
         waits, asked = list(self.limits.waits), 0
         while True:
             try:
@@ -134,13 +134,14 @@ class Fetcher:
                 if response.status not in _PASSING:
                     return response
                 problem, wait = f"the server answered {response.status}", _retry_after(response.headers)
+                is_throttled = response.status == httpx.codes.TOO_MANY_REQUESTS
             except httpx.RequestError as error:
-                problem, wait = f"no answer ({error or type(error).__name__})", None
+                problem, wait, is_throttled = f"no answer ({error or type(error).__name__})", None, False
                 if isinstance(error, httpx.ConnectError) and not self._reached:
                     waits = []  # more likely a typing error than a passing fault
             asked += wait is not None
             if asked > 10 or (wait is None and not waits):
-                raise (GoAwayError if asked or problem.endswith("429") else UnavailableError)(problem)
+                raise (GoAwayError if asked or is_throttled else UnavailableError)(problem)
             self.pause(waits.pop(0) if wait is None else wait, problem)
 
     def _request(self, address: httpx.URL, accept: str) -> Response:

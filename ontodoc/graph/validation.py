@@ -14,7 +14,7 @@ from pyoxigraph import parse
 from ontodoc.graph.inference import above
 from ontodoc.graph.mapping.terms import literal
 from ontodoc.graph.ontology import FOLDER
-from ontodoc.graph.stores.store import Store, select
+from ontodoc.graph.store import Store, select
 from ontodoc.graph.vocabulary import RDF, RDFS, XSD
 from ontodoc.ledger.database import DEFAULT_BASE
 

@@ -14,8 +14,8 @@ from ontodoc.library.core import LibraryCore
 if TYPE_CHECKING:
     from ontodoc.graph.query.results import Rows
     from ontodoc.graph.query.stored import StoredQuery
+    from ontodoc.graph.store import Answer, Store
     from ontodoc.graph.stores.remote import RemoteStore
-    from ontodoc.graph.stores.store import Answer, Store
     from ontodoc.graph.stores.sync import Progress
 
 Parameters = Mapping[str, Any] | None

@@ -11,7 +11,7 @@ from ontodoc.graph.mapping.terms import literal, resource
 from ontodoc.graph.query.results import IRI
 from ontodoc.graph.query.sparql import NO_LIMIT
 from ontodoc.graph.query.stored import Parameter, StoredQuery
-from ontodoc.graph.stores.store import Store, select
+from ontodoc.graph.store import Store, select
 from ontodoc.graph.vocabulary import AREA, FOAF, OD, expand
 from ontodoc.ledger import Ledger
 from ontodoc.normalize.identifiers import find_orcid

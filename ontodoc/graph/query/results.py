@@ -9,7 +9,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, QueryResultsFormat, QueryS
 from pyoxigraph import parse_query_results as parse_results
 
 from ontodoc.errors import InputError
-from ontodoc.graph.stores.store import Answer, Solutions, Triples, answer_of
+from ontodoc.graph.store import Answer, Solutions, Triples, answer_of
 from ontodoc.graph.vocabulary import PREFIXES, XSD
 
 RESULT_FORMATS = {

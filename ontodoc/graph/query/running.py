@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ontodoc.errors import LibraryError, OntoDocError
 from ontodoc.graph.query import results, sparql
-from ontodoc.graph.stores.store import Answer, Store
+from ontodoc.graph.store import Answer, Store
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -17,7 +17,7 @@ import pyoxigraph
 from portalocker import LockFlags
 
 from ontodoc.errors import LibraryError
-from ontodoc.graph.stores.store import Answer, answer_of
+from ontodoc.graph.store import Answer, answer_of
 from ontodoc.graph.stores.sync import Progress, can_catch_up, catch_up, fill, graph_version
 from ontodoc.ledger import Ledger
 

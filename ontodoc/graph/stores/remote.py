@@ -14,8 +14,8 @@ from pyoxigraph import RdfFormat, parse, parse_query_results
 from ontodoc.batches import batched
 from ontodoc.errors import InputError, LibraryError
 from ontodoc.graph.query.sparql import form_of, paged
+from ontodoc.graph.store import Answer, Solutions, Triples, answer_of, select
 from ontodoc.graph.stores.embedded import locked
-from ontodoc.graph.stores.store import Answer, Solutions, Triples, answer_of, select
 from ontodoc.graph.stores.sync import Progress, can_catch_up, catch_up, fill, graph_version
 from ontodoc.graph.vocabulary import OWL
 from ontodoc.ledger import Ledger

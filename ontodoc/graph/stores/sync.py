@@ -9,7 +9,7 @@ from ontodoc.graph.mapping.contents import chunks, descriptions, statements
 from ontodoc.graph.mapping.terms import digest
 from ontodoc.graph.mapping.triples import LABEL, SHIPPED, A, Description
 from ontodoc.graph.ontology import ONTOLOGY, ontology_lines, ontology_version
-from ontodoc.graph.stores.store import Store, select
+from ontodoc.graph.store import Store, select
 from ontodoc.graph.vocabulary import DCTERMS, OD, PROV
 from ontodoc.ledger import Ledger
 from ontodoc.record import Paper

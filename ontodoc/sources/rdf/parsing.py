@@ -80,16 +80,14 @@ class _Spooler:
         self._blanks: dict[str, str] = {}
 
     def spool(self, path: Path, base: str, spool: Path) -> None:
-        from ontodoc.sources.rdf.syntax import cause, quads
+        from ontodoc.sources.rdf.syntax import quads, translate_errors
 
         try:
-            with closing(sqlite3.connect(spool)) as db, db:
+            with translate_errors(), closing(sqlite3.connect(spool)) as db, db:
                 db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
                 db.execute("CREATE TABLE runs (subject TEXT, facts BLOB)")
                 db.executemany("INSERT INTO runs VALUES (?, ?)", self._runs(quads(path, base)))
                 db.execute("CREATE INDEX by_subject ON runs (subject)")
-        except (SyntaxError, ValueError, MemoryError) as error:
-            raise InputError(cause(error)) from None
         except sqlite3.OperationalError as error:
             raise InputError(f"its temporary copy cannot be written: {error}") from None
 

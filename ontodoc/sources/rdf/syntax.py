@@ -3,7 +3,7 @@
 import mmap
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from urllib.parse import quote
@@ -83,10 +83,18 @@ def _check_nesting(data: bytes | mmap.mmap, rdf_format: RdfFormat) -> None:
             raise InputError("it is nested deeper than the limit of 256 levels")
 
 
-def cause(error: Exception) -> str:
-    message = error.msg if isinstance(error, SyntaxError) else str(error)
-    if "LoadDocumentCallback" in message:
-        return "its JSON-LD context is on the web, and OntoDoc fetches none: put the context in the file"
-    if isinstance(error, MemoryError):
-        return "a value in it is longer than the limit of 16 MiB" if "buffer" in message else "it ran out of memory"
-    return f"not valid RDF: {message}"
+@contextmanager
+def translate_errors() -> Iterator[None]:
+    """Oxigraph and libxml2 have no types for their faults, so this module alone reads their messages."""
+    try:
+        yield
+    except MemoryError as error:
+        is_limit = "buffer" in str(error)
+        cause = "a value in it is longer than the limit of 16 MiB" if is_limit else "it ran out of memory"
+        raise InputError(cause) from None
+    except (SyntaxError, ValueError) as error:
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
+        if "LoadDocumentCallback" in message:
+            cause = "its JSON-LD context is on the web, and OntoDoc fetches none: put the context in the file"
+            raise InputError(cause) from None
+        raise InputError(f"not valid RDF: {message}") from None
