@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from harvest.entry import Name
+from harvest.lexicon import INSTITUTION, LOWER_CASE_NAME_WORDS, SUFFIXES
 from harvest.pages.labels import Labels, split_label
 from harvest.pages.lines import HEADINGS, Line, block_of, is_unseen, lines_after, marks, pieces_in
 from harvest.pages.page import Page
@@ -24,12 +25,11 @@ _NOT_NAME_WORDS = """abstract accepted access account affiliations all article a
     to view vol volume with"""
 _NOT_NAME = frozenset(_NOT_NAME_WORDS.split())
 _PLACE = re.compile(
-    r"\b(?:univ|institu|department|dept|college|school|laborator|cent(?:er|re)\b|hospital|academy|faculty|inc\b|corp"
-    r"|museum|planetarium|journal|press\b|society|library|conference|proceedings|sciences?\b)",
+    rf"\b(?:{INSTITUTION}|planetarium|journal|press\b|society|library|conference|proceedings|sciences?\b)",
     re.IGNORECASE,
 )
-_PARTICLES = re.compile(r"(?:van|von|de[lrn]?|della|d[aiuo]s?|l[ae]|e[lt]?|al|te[nr]|bin|ben|y|zu|[a-z]{1,2}['’-].+)")
-_SEPARATOR = re.compile(r"[;|·•&]|\band\b|\bund\b|、|，")
+_PREFIXED = re.compile(r"[a-z]{1,2}['’-].+")  # d'Alembert, al-Farabi
+_SEPARATOR = re.compile(r"[;|·•&]|\b(?:and|und|et)\b|、|，")
 _LEADING_SEPARATOR = re.compile(r"[\s\d*†‡]*(?:[,;|·•&]|and\b)")
 _MARKERS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[\d*†‡§¶#✉]+|\bet al\b\.?|^\s*[Bb]y\b:?")
 
@@ -170,7 +170,7 @@ def _names_at_start(text: str) -> tuple[list[str], bool]:
     names: list[str] = []
     while cells:
         cell = cells.pop(0)
-        if names and re.fullmatch(r"[JS]r\.?|II+", cell):
+        if names and cell in SUFFIXES:
             names[-1] += f" {cell}"
         elif cells and _is_inverted(cell, cells[0], is_alone=not names and len(cells) == 1):
             names.append(f"{cell}, {cells.pop(0)}")
@@ -186,16 +186,20 @@ def _is_marker(cell: str) -> bool:
 
 
 def _is_inverted(family: str, given: str, *, is_alone: bool) -> bool:
-    is_one_word = len([word for word in family.split() if not _PARTICLES.fullmatch(word)]) == 1
+    is_one_word = len([word for word in family.split() if not _may_be_lower_case(word)]) == 1
     is_given = " " not in given or given.endswith((".", " de", " da"))
     return _is_name(family) and _is_name(given) and (is_one_word or (is_given and (is_alone or "." in given[:2])))
+
+
+def _may_be_lower_case(word: str) -> bool:
+    return word in LOWER_CASE_NAME_WORDS or bool(_PREFIXED.fullmatch(word))
 
 
 def _is_name(text: str) -> bool:
     words = text.split()
     return (
         0 < len(words) <= 6
-        and all(not word[0].islower() or _PARTICLES.fullmatch(word) for word in words)
+        and all(not word[0].islower() or _may_be_lower_case(word) for word in words)
         and not re.search(r"[^\w .'’‐\u0300-\u036f-]", text)
         and _NOT_NAME.isdisjoint(word.lower() for word in words)
         and not _PLACE.search(text)

@@ -1,7 +1,8 @@
 """The words that announce the parts of a paper, in several languages."""
 
 import re
-from functools import lru_cache
+
+from harvest.lexicon import INSTITUTION_WORDS, OTHER_INSTITUTION_WORDS
 
 
 def _spaced(phrases: str) -> str:
@@ -56,12 +57,16 @@ OPENING = re.compile(
 )
 INLINE_KEYWORDS = re.compile(r" (?<=\. )(?:Key ?[Ww]ords|KEY ?WORDS|Index Terms|Palavras-chave|Mots[- ]clés) ?[:—–]")
 
+# Spellings that no pattern finds, such as "dep" and "cent", are too often other words.
+_INSTITUTIONS = [
+    spelling
+    for word, entry in INSTITUTION_WORDS.items()
+    for spelling in (word, *entry.spellings.split())
+    if re.match(entry.pattern, spelling)
+]
 # Words that may stand anywhere in a line.
 MENTIONS = {
-    "institution": "university universities universidade universidad université universität università universiteit "
-    "universitat univ department departamento département dipartimento dept institute institut instituto istituto "
-    "school faculty faculdade facultad fakultät college laboratory laboratoire laboratório lab labs center centre "
-    "centro hospital academy division inc ltd gmbh corporation cnrs inria politecnico école escola hochschule",
+    "institution": " ".join([*_INSTITUTIONS, *OTHER_INSTITUTION_WORDS]),
     "place": "usa uk china germany france italy spain brazil brasil canada japan australia india netherlands sweden "
     "switzerland korea kingdom austria portugal denmark finland norway belgium israel singapore taiwan deutschland "
     "street road avenue box cedex",
@@ -74,23 +79,8 @@ MENTIONS = {
     "function": "the of in for to a on with is are that by from de la le des du der die das da do em di",
     "and": "and und",
 }
-_INSTITUTION = re.compile(
-    r" (?:universi|univ\b|uniw|d[eé]part[aem]|dipartim|dept\b|in?stitu|schools?\b|fa[ck]ul[td]|colleg|laborat|labs?\b"
-    r"|research\b|cent(?:er|re|ro)\b|hospital|academ|division|inc\b|ltd|gmbh|corp\b|corporation|cnrs|inria|polit[eé]cn"
-    r"|polytech|[eé]cole\b|escola|hochschul|foundation|ministry|museum|google|microsoft|facebook|ibm\b|usa\b"
-    r"|yahoo|united (?:states|kingdom)|new zealand|hong kong|c[eé]dex|campus|b[aâ]timent|rue \w|avenue)"
-)
 
 
 def ends_sentence(text: str) -> bool:
     """A closing bracket or quotation mark, and then a note's marker, may follow the full stop."""
     return not text[-1:].isalpha() and text.rstrip("0123456789,–*†").rstrip(')]”"’').endswith((".", "?", "!", "。"))
-
-
-@lru_cache(maxsize=256)
-def names_institution(text: str) -> bool:
-    """Whether the text has a word that belongs to an affiliation or an address."""
-    return (
-        _INSTITUTION.search(" " + text.lower().lstrip("0123456789*†‡,(").replace("-", " ").replace("’", " "))
-        is not None
-    )

@@ -51,7 +51,8 @@ class Vocabulary:
         self._mention = np.zeros(len(stems), dtype=np.intp)
         self._mention[1] = 1
         for kind, words in enumerate(MENTIONS.values(), 2):
-            self._mention[[self._numbers[stem] for stem in stems_of(words)]] = kind
+            known = stems_of(words) & self._numbers.keys()  # a model may be older than a word of the lexicon
+            self._mention[[self._numbers[stem] for stem in known]] = kind
 
     @classmethod
     def learn(cls, pages: Iterable[tuple[str, list[Line]]]) -> "Vocabulary":

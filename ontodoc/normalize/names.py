@@ -2,25 +2,27 @@
 
 import html
 import re
+from functools import lru_cache
 
+from harvest.lexicon import (
+    AFFILIATION,
+    CAPITALIZED_PARTICLES,
+    ORGANIZATION,
+    PARTICLES,
+    SUFFIXES,
+    SURE_PARTICLES,
+    SURNAMES_TOO,
+)
 from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.text import clean, word_set
 from ontodoc.record import Author
 
-_PARTICLES = word_set(
-    "af al av ben bin da das de del della den der des di do dos du el la le ten ter van vander von zu"
-)
-_SUFFIXES = word_set("Jr Jr. JR JR. jr. Sr Sr. Jnr II III IV 2nd 3rd 4th")
 # Surnames that are often set in capitals after the given name, where they would pass for initials.
 _SHORT_SURNAMES = word_set(
     "CAI CAO DAI FAN FU GAO GU GUO HAN HE HU JIN KIM LEE LI LIM LIN LIU LU LUO NG SUN TAN WU XU YU"
 )
-_GROUP = re.compile(
-    r"\b(?:academy|agency|alliance|association|centre|center|collaborat\w+|college|commission|committee|company"
-    r"|consorti\w+|corporation|council|department|foundation|gmbh|group|inc|initiative|institut\w*|investigators"
-    r"|laborato\w+|llc|ltd|ministry|network|office|organi[sz]ation|program(?:me)?|project|society|survey|team"
-    r"|universi\w+|bureau (?:of|for)|library|museum|hospital|federation|task force|united nations|world bank)\b"
-)
+_ORGANIZATION = re.compile(rf"\b(?:{ORGANIZATION})")
+_AFFILIATION = re.compile(f" (?:{AFFILIATION})")
 _GIVEN = r"(?!(?:Dr|Prof|Mr|Ms|Mrs|By|Jr|Sr|Jnr|Professor)\b)[A-Z](?:[a-z]+|\.)(?: [A-Z]\.?)*"
 _PLAIN = re.compile(rf"([A-Z][a-z]+), ({_GIVEN})|{_GIVEN} [A-Z][a-z]+")
 _EMAIL = re.compile(r"<?([\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+)>?")
@@ -40,14 +42,14 @@ _CONJUNCTION = re.compile(r",? (?:and|AND|und|&) ")
 
 def parse_name(text: str) -> Author:
     """One name as an Author. The name is empty if the text held only markers."""
-    if (plain := _PLAIN.fullmatch(text)) and not _is_group(text):
+    if (plain := _PLAIN.fullmatch(text)) and not _is_organization(text):
         return Author(f"{plain[2]} {plain[1]}", family=plain[1]) if plain[1] else Author(text)
     text = _cleaned(text)
     if text.startswith("{") and text.endswith("}"):
         return Author(text[1:-1].strip(), is_organization=True)
     email, orcid = _EMAIL.search(text), find_orcid(text)
     bare = _DEGREE.sub(r"\1", " ".join(_NOISE.sub("", _EMAIL.sub("", text)).split()).strip(" ,;:-"))
-    if _is_group(bare):
+    if _is_organization(bare):
         return Author(text.removeprefix("and ").strip(" ,;*†‡"), is_organization=True)
     given, family, suffix = _arrange(bare)
     name = " ".join(part for part in (given, family, suffix) if part)
@@ -81,7 +83,7 @@ def name_parts(author: Author) -> tuple[str, str]:
 def name_suffix(author: Author) -> str:
     """The "Jr." or "III" at the end of a person's name, or nothing."""
     rest, _, last = author.name.rpartition(" ")
-    return last if rest and last in _SUFFIXES and not author.is_organization else ""
+    return last if rest and last in SUFFIXES and not author.is_organization else ""
 
 
 def inverted_name(author: Author) -> str:
@@ -90,13 +92,20 @@ def inverted_name(author: Author) -> str:
     return ", ".join(part for part in (family, given, name_suffix(author)) if part)
 
 
+@lru_cache(maxsize=256)
+def names_institution(text: str) -> bool:
+    """Whether the text has a word that belongs to an affiliation or an address."""
+    words = text.lower().lstrip("0123456789*†‡,(").replace("-", " ").replace("’", " ")
+    return _AFFILIATION.search(f" {words}") is not None
+
+
 def _cleaned(text: str) -> str:
     """Character references go first, or their digits would pass for markers."""
     return clean(html.unescape(text) if "&#" in text else text).strip("\u200c")
 
 
-def _is_group(text: str) -> bool:
-    return bool(_GROUP.search(text.lower()))
+def _is_organization(text: str) -> bool:
+    return not SURNAMES_TOO.issuperset(_ORGANIZATION.findall(text.lower()))
 
 
 def _arrange(name: str) -> tuple[str, str, str]:
@@ -106,12 +115,12 @@ def _arrange(name: str) -> tuple[str, str, str]:
     parts = [part.split() for part in name.split(",")]
     suffix = ""
     for part in parts:
-        if part and part[-1] in _SUFFIXES and sum(map(len, parts)) > 2:
+        if part and part[-1] in SUFFIXES and sum(map(len, parts)) > 2:
             suffix = part.pop()
     first, *others = [part for part in parts if part] or [[]]
     if others:
         given = [word for part in others for word in part]
-        while len(given) > 1 and given[-1] in _PARTICLES:
+        while len(given) > 1 and given[-1] in PARTICLES:
             first.insert(0, given.pop())
         return _given(given, shortest=2), _recase(first), suffix
     if start := _start_of_trailing_initials(first):
@@ -137,7 +146,7 @@ def _is_capitalized_name(word: str) -> bool:
 
 
 def _is_particle(word: str) -> bool:
-    return word in _PARTICLES or word in ("Van", "Von", "De", "Del", "Della", "Di", "Da", "La")
+    return word in PARTICLES or word in CAPITALIZED_PARTICLES
 
 
 def _given(words: list[str], shortest: int) -> str:
@@ -156,7 +165,7 @@ def _recase(words: list[str]) -> str:
 
 def _split_at_conjunctions(text: str) -> list[str]:
     """Cut at "and", but not inside braces or the name of a body such as "Food and Agriculture Organization"."""
-    if text.startswith("{") or (_is_group(text) and "," not in text and " and the " not in text):
+    if text.startswith("{") or (_is_organization(text) and "," not in text and " and the " not in text):
         return re.split(r"(?<=\}) and ", text)
     return _CONJUNCTION.split(text)
 
@@ -167,7 +176,7 @@ def _split_at_commas(text: str) -> list[str]:
         return [text]
     parts: list[str] = []
     for part in filter(None, (part.strip() for part in _NOISE.sub("", text).split(","))):
-        if parts and (part in _SUFFIXES or part in ("Inc.", "Ltd.", "MD")):
+        if parts and (part in SUFFIXES or part in ("Inc.", "Ltd.", "MD")):
             parts[-1] += f", {part}"
         else:
             parts.append(part)
@@ -183,5 +192,5 @@ def _is_one_name(first: str, second: str) -> bool:
     family, given = first.split(), second.split()
     if any(map(_is_initials, family[1:])) or family[0].endswith("."):
         return False
-    is_lone_surname = len([word for word in family if word.lower() not in _PARTICLES]) < 2
-    return is_lone_surname or len(given) == 1 or _is_initials(given[-1]) or given[-1] in _PARTICLES
+    is_lone_surname = all(word in PARTICLES or word.lower() in SURE_PARTICLES for word in family[:-1])
+    return is_lone_surname or len(given) == 1 or _is_initials(given[-1]) or given[-1] in PARTICLES

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ontodoc.normalize.names import inverted_name, name_parts, parse_name, split_names
+from ontodoc.normalize.names import inverted_name, name_parts, names_institution, parse_name, split_names
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,10 @@ from ontodoc.normalize.names import inverted_name, name_parts, parse_name, split
         ("Prof. Dr. Jörg Weiß, PhD", "Jörg Weiß", "Weiß"),
         ("Austen, Jane, 1775-1817", "Jane Austen", "Austen"),
         ("J&#246;rg Sander", "Jörg Sander", "Sander"),
+        ("Carmen de los Santos", "Carmen de los Santos", "de los Santos"),
+        ("Aisha binti Omar", "Aisha binti Omar", "binti Omar"),
+        ("Escola, Mira", "Mira Escola", "Escola"),
+        ("Nora Corp", "Nora Corp", "Corp"),
         ("Plato", "Plato", "Plato"),
     ],
 )
@@ -34,7 +38,10 @@ def test_people(text, name, family):
     assert parse_name(inverted_name(author)).name == name
 
 
-@pytest.mark.parametrize("text", ["The ATLAS Collaboration", "{Barnes and Noble}", "Food and Agriculture Organization"])
+@pytest.mark.parametrize(
+    "text",
+    ["The ATLAS Collaboration", "{Barnes and Noble}", "Food and Agriculture Organization", "Faculdade de Letras"],
+)
 def test_an_organization_is_never_split_or_inverted(text):
     assert [(a.name, a.is_organization) for a in split_names(text)] == [(text.strip("{}"), True)]
 
@@ -48,11 +55,22 @@ def test_an_organization_is_never_split_or_inverted(text):
         ("Lovelace, A., van der Vliet, H. J., & Turing, A.", ["A. Lovelace", "H. J. van der Vliet", "A. Turing"]),
         ("Lovelace A, Turing AM", ["A. Lovelace", "A. M. Turing"]),
         ("Guy Steele, Jr., Alan Turing", ["Guy Steele Jr.", "Alan Turing"]),
+        ("Bin Li, Alan Turing", ["Bin Li", "Alan Turing"]),
+        ("Mei Du, Alan Turing", ["Mei Du", "Alan Turing"]),
+        ("Van Der Vliet, Henk Jan", ["Henk Jan Van Der Vliet"]),
         ("Ada Lovelace1,2, Alan Turing3", ["Ada Lovelace", "Alan Turing"]),
     ],
 )
 def test_lists(text, names):
     assert [author.name for author in split_names(text)] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("2Universität Trier", True), ("Escola de Minas", True), ("Bell Labs", True), ("Mira Escola", False)],
+)
+def test_the_words_of_an_affiliation(text, expected):
+    assert names_institution(text) is expected
 
 
 def test_an_address_and_an_orcid_leave_the_name():

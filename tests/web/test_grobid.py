@@ -4,6 +4,8 @@ import shutil
 import pytest
 from lxml import etree
 
+from ontodoc import workers
+from ontodoc.errors import InputError, MissingExtraError
 from ontodoc.export.tei import TEI, tei_header
 from ontodoc.record import Author, Record
 from ontodoc.web import site
@@ -87,6 +89,23 @@ def test_failures_have_grobids_codes(public, tmp_path):
     for content, code in ((b"no PDF", "[BAD_INPUT_DATA]"), ((tmp_path / "blank.pdf").read_bytes(), "[NO_BLOCKS]")):
         response = client.post(ROUTE, files={"input": content})
         assert (response.status_code, response.text.split()[0]) == (500, code)
+
+
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [
+        (workers.TimeLimitError("late"), "[TIMEOUT]"),
+        (workers.WorkerError("crashed before the time limit"), "[GENERAL]"),
+        (InputError("a damaged text stream"), "[BAD_INPUT_DATA]"),
+        (MissingExtraError("This", "ocr"), "[NO_BLOCKS]"),
+    ],
+)
+def test_the_code_follows_the_errors_type_and_not_its_wording(public, monkeypatch, error, code):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(workers, "run", fail)
+    assert public.client().post(ROUTE, files={"input": b"%PDF-"}).text.split()[0] == code
 
 
 def test_a_full_queue_asks_clients_to_come_back(public, monkeypatch):

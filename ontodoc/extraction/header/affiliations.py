@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ontodoc.extraction.cues import names_institution
 from ontodoc.extraction.header.name_spans import MARKER, NameSpan
 from ontodoc.extraction.page_features import PageFeatures
 from ontodoc.normalize.identifiers import find_orcid
+from ontodoc.normalize.names import names_institution
 from ontodoc.normalize.text import clean, fold, squeeze
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontodoc.extraction.cues import names_institution
+from harvest.lexicon import LOWER_CASE_NAME_WORDS, SUFFIXES, TEAM
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.header.grids import in_reading_order
-from ontodoc.extraction.header.name_spans import GROUP, PARTICLES, ROLE, SUFFIX, NameSpan, read_spans
+from ontodoc.extraction.header.name_spans import ROLE, NameSpan, read_spans
 from ontodoc.extraction.page_features import ABSTRACT, CREATOR, PageFeatures
 from ontodoc.extraction.stems import Vocabulary
 from ontodoc.extraction.svm import FeatureValues
-from ontodoc.normalize.names import parse_name
+from ontodoc.normalize.names import names_institution, parse_name
 from ontodoc.normalize.text import fold
 from ontodoc.pdf.lines import Line
 from ontodoc.record import Author
 
-_GROUP = re.compile(rf"\b{GROUP}")
+_GROUP = re.compile(rf"\b{TEAM}", re.IGNORECASE)
 _GROUP_LEAD = re.compile(r"^(?:on behalf of|for|and) ", re.IGNORECASE)
 _TRAILING_INITIALS = re.compile(r"[a-z] (?:[A-Z]\.? ?){1,3}$")
 _BARE_INITIALS = re.compile(r" [A-Z] [A-Z]$")
@@ -142,7 +142,7 @@ def _shape(word: str) -> str:
         return ","
     if len(word) == 1 or word[-1] == ".":
         return "I" if word[0].isupper() else "a"
-    return "A" if word.isupper() else "W" if not word.islower() else "p" if PARTICLES.fullmatch(word) else "w"
+    return "A" if word.isupper() else "W" if not word.islower() else "p" if word in LOWER_CASE_NAME_WORDS else "w"
 
 
 def to_authors(spans: list[NameSpan], is_name: list[bool]) -> list[tuple[Author, NameSpan]]:
@@ -182,7 +182,7 @@ def _author(name: NameSpan, initials_last: bool) -> Author:
         return Author(_GROUP_LEAD.sub("", name.text), is_organization=True)
     text = re.sub(r"(?<=\.)(?=[^\W\d_]{2})", " ", name.text)
     if text.isupper():
-        text = " ".join(word if SUFFIX.fullmatch(word) else word.title() for word in text.split())
+        text = " ".join(word if word in SUFFIXES else word.title() for word in text.split())
     elif len(name.words) > 2:
         text = _DEGREE.sub("", text)
     text = re.sub(r"(?<=\w{3})\.$", "", text)

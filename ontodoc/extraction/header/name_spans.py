@@ -5,19 +5,19 @@ from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from ontodoc.extraction.cues import names_institution
+from harvest.lexicon import LOWER_CASE_NAME_WORDS, SUFFIXES, TEAM
 from ontodoc.extraction.header.grids import is_beside
 from ontodoc.normalize.identifiers import find_orcid
+from ontodoc.normalize.names import names_institution
 from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.words import Word
 
 _LETTER = r"[^\W\d_ªº¹²³⁰-⁹ᵃ-ᵛ]"
-GROUP = r"(?i:collaborat\w+|consortium|investigators|(?:study|working|writing)\ group|team)\b"
 # Old Springer fonts turn the dot between names into "Æ" or "Á".
 _TOKEN = re.compile(
     rf"""(?P<comma>,)
-    | (?P<group>(?:(?:for|on\ behalf\ of|and)\ )?[Tt]he\ [^,;]{{0,80}}?{GROUP})
+    | (?P<group>(?:(?:for|on\ behalf\ of|and)\ )?[Tt]he\ [^,;]{{0,80}}?(?i:{TEAM}))
     | (?P<separator>[;·•|&∙⋅/\\–—:] | (?<!\S)[ÆÁ.](?!\S)
         | \b(?:and|And|AND|und|et|[ye](?=\ \S+\ [^\W\d])|^[ye]$|with|og|och|[Bb]y|BY)\b(?![.'’-]))
     | (?P<aside>\{{[^{{}}]{{1,200}}\}}\S* | [^\s,;]{{1,64}}@\S+ | (?:https?://|www\.)\S+
@@ -31,10 +31,6 @@ _TOKEN = re.compile(
 )
 MARKER = re.compile(r"\d+|[^\s,;()\[\]]")
 ROLE = re.compile(r"\b(?:member|fellow|ieee|student|professor|editors?|correspond\w+|e-?mail|orcid)\b", re.IGNORECASE)
-PARTICLES = re.compile(
-    r"a[flv]|b[ei]n|binti|d[aeiou]|d[aeo]s|d[ae]ll?a?|degli|de[nr]|e|el|i|l[aeo]s?|te[nr]|v[ao][nm]|y|zu[mr]?"
-)
-SUFFIX = re.compile(r"(?:Jr|JR|Sr|II|III|IV)\.?")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!Fitz)(?=[A-Z][a-z])")
 _KERNED = re.compile(_RUN_TOGETHER.pattern + "(?=[ATVWY])")  # the capitals that fonts tuck into a space
 _DATE = re.compile(
@@ -172,7 +168,7 @@ def _join_wrapped(spans: list[NameSpan]) -> list[NameSpan]:
     """Mend the names that a line's end or a stretched space cut in two."""
     joined: list[NameSpan] = []
     for span in spans:
-        if joined and (SUFFIX.fullmatch(span.text) or _is_rest(joined, span)):
+        if joined and (span.text in SUFFIXES or _is_rest(joined, span)):
             last = joined[-1]
             if last.words[-1][-1] in "-‐":
                 head = last.words.pop()
@@ -203,11 +199,11 @@ def _is_rest(before: list[NameSpan], rest: NameSpan) -> bool:
     end = last.words[-1]
     if (
         end[-1] in "-‐"
-        or PARTICLES.fullmatch(end)
-        or PARTICLES.fullmatch(rest.words[0])
+        or end in LOWER_CASE_NAME_WORDS
+        or rest.words[0] in LOWER_CASE_NAME_WORDS
         or (len(end) < 4 and end[-1] == ".")
     ):
-        return not SUFFIX.fullmatch(end)
+        return end not in SUFFIXES
     if last.after == "comma" and any(names_institution(x.text) for x in before[-4:] if x.line is last.line):
         return False  # the line ends with an address
     if rest.text.isupper() and not last.text.isupper() and len(last.words) > 1:
@@ -253,7 +249,7 @@ def _are_pairs(parts: list[NameSpan]) -> bool:
         return False
     if sum(map(_is_run_together, parts)) > 1:
         return False
-    lone = sum(len(family.words) == 1 or bool(PARTICLES.fullmatch(family.words[0])) for family in families)
+    lone = sum(len(family.words) == 1 or family.words[0] in LOWER_CASE_NAME_WORDS for family in families)
     return 2 * lone >= len(families) and not (names_institution(text) or ROLE.search(text))
 
 

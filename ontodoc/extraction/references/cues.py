@@ -2,6 +2,7 @@
 
 import re
 
+from harvest.lexicon import PARTICLES
 from ontodoc.normalize.text import squeeze
 from ontodoc.pdf.lines import Line
 
@@ -22,7 +23,8 @@ FIRST_NAME = re.compile(
     r"(?:[a-z]{2,3} )*[^\W\d][\w'’ -]{1,30}(?:, [^\W\da-z]| [A-Z]{1,3}[,. ])|[^\W\da-z]\.[ -]?[^\W\da-z]"
 )
 DITTO = re.compile(r"^(?:[—–_-]+\s*[.,]?|[.,])\s*")
-BYLINE = re.compile(r"(?:(?:(?:[^\W\da-z]\.-?)+|[^\W\da-z][\w'’-]*|and|&|van|von|der?)[,;]? )*[^\W\da-z][\w'’-]*[.,:]")
+_SMALL_WORD = "|".join(["and", "&", *sorted(PARTICLES)])
+BYLINE = re.compile(rf"(?:(?:(?:[^\W\da-z]\.-?)+|[^\W\da-z][\w'’-]*|{_SMALL_WORD})[,;]? )*[^\W\da-z][\w'’-]*[.,:]")
 
 
 def is_heading(line: Line) -> bool:

@@ -2,15 +2,17 @@
 
 from rapidfuzz.distance import Levenshtein
 
+from harvest.lexicon import SUFFIXES
 from ontodoc.normalize.text import fold, squeeze
 from ontodoc.record import Record
 
+_SUFFIXES = set(map(fold, SUFFIXES))
 _SIMILARITY = {"title": 0.95, "abstract": 0.90}
 
 
 def name_key(name: str) -> tuple[str, str]:
     """First initial and last word, so that "J. Smith" and "John A. Smith" agree."""
-    parts = [part for part in fold(name).split() if part not in ("jr", "sr", "ii", "iii", "iv")]
+    parts = [part for part in fold(name).split() if part not in _SUFFIXES]
     return (parts[0][0], parts[-1]) if parts else ("", "")
 
 

@@ -5,34 +5,21 @@ from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
+from harvest.lexicon import INSTITUTION_WORDS, UNITS
 from ontodoc.normalize.text import fold, word_set
 
-_SHORT_FORMS = {
-    short: full
-    for full, shorts in {
-        "academy": "acad",
-        "advanced": "adv",
-        "and": "und et",
-        "center": "centre ctr cent centro zentrum",
-        "college": "coll",
-        "corporation": "corp",
-        "department": "dept dep departamento departement dipartimento dpto",
-        "engineering": "eng engn",
-        "institute": "inst institut instituto istituto",
-        "international": "int intl",
-        "laboratory": "lab labs laboratories laboratoire",
-        "national": "nat natl",
-        "polytechnic": "polytech polytechnique politecnico politecnica polytechnical",
-        "research": "res",
-        "school": "sch",
-        "science": "sci sciences",
-        "technical": "technische tech",
-        "technology": "technol",
-        "university": "univ universitat universitaet universite universita universidad universidade universiteit"
-        " universitet universitetet universiti universitatea uniwersytet",
-    }.items()
-    for short in shorts.split()
+_SPELLINGS = {word: entry.spellings for word, entry in INSTITUTION_WORDS.items()} | {
+    "advanced": "adv",
+    "and": "und et",
+    "engineering": "eng engn",
+    "international": "int intl",
+    "national": "nat natl",
+    "research": "res",
+    "science": "sci sciences",
+    "technical": "technische tech",
+    "technology": "technol",
 }
+_SHORT_FORMS = {short: full for full, shorts in _SPELLINGS.items() for short in fold(shorts).split()}
 _ACRONYMS = {
     "caltech": "California Institute of Technology",
     "cmu": "Carnegie Mellon University",
@@ -63,11 +50,8 @@ _CAMPUSES = {
     "indian institute technology": "bombay delhi guwahati hyderabad kanpur kharagpur madras roorkee",
 }
 _SMALL = word_set("and at co de degli del der di du for fur in inc la llc ltd gmbh corporation of studi the zu")
-_RANKS = {"university": 5, "polytechnic": 4, "academy": 4, "hochschule": 4, "institute": 3, "hospital": 3}
-_RANKS |= dict.fromkeys(("college", "eth", "kth", "ku", "rwth", "tu"), 4)
-_RANKS |= dict.fromkeys(("cnrs", "corporation", "csiro", "gmbh", "inc", "inria", "llc", "ltd"), 3)
-_RANKS |= dict.fromkeys(("center", "laboratory", "research"), 2)
-_UNITS = word_set("chair department division faculty group program school section unit")
+_RANKS = {word: entry.rank for word, entry in INSTITUTION_WORDS.items()} | {"research": 2}
+_RANKS |= dict.fromkeys(("eth", "kth", "ku", "rwth", "tu"), 4)  # as in "TU Delft"
 _FIELDS = word_set(
     "applied artificial automation biology biomedical business chemical chemistry civil cognitive communication"
     " communications comp comput computational computer computing data economics electr electrical electron electronic"
@@ -75,7 +59,7 @@ _FIELDS = word_set(
     " language linguistics management math mathematical mathematics mechanical medicine philosophy physics psychology"
     " science software statistics systems technology telecommunications"
 )
-_GENERIC = _SMALL | _UNITS | _FIELDS | {"center", "college", "institute", "laboratory", "research"}
+_GENERIC = _SMALL | UNITS | _FIELDS | {"center", "college", "institute", "laboratory", "research"}
 _SEPARATOR = re.compile(r"^\d+(?=[A-Z][a-z])|[,;|()]| [-–—] |\S+@\S+")
 _INITIALISM = re.compile(r"\b(?!USA|PRC|ROC|UAE)[A-Z]{3,}\b")
 
@@ -115,7 +99,7 @@ def _words(text: str) -> list[str]:
 def _without_unit(part: str) -> str:
     """A PDF's lines come joined with no comma, as in "Department of Physics Yale University"."""
     tokens, words = part.split(), _words(part)
-    if "university" in words[1:] and words[0] in _UNITS | _FIELDS and not _UNITS.isdisjoint(words):
+    if "university" in words[1:] and words[0] in UNITS | _FIELDS and not UNITS.isdisjoint(words):
         tokens = list(dropwhile(lambda token: _GENERIC.issuperset(_words(token)), tokens))
     return " ".join(tokens)
 
@@ -127,6 +111,6 @@ def _rank(text: str, words: list[str], *, is_first: bool) -> int:
     rank = max(_RANKS.get(word, 0) for word in words)
     if words[0] in _GENERIC and words[1:2] and words[1] in _SMALL and rank < 5 and len(words) < 5:
         return 0  # every city has an "Institute of Neuroscience"
-    if _GENERIC.issuperset(words) or words == ["university"] or (rank < 4 and not _UNITS.isdisjoint(words)):
+    if _GENERIC.issuperset(words) or words == ["university"] or (rank < 4 and not UNITS.isdisjoint(words)):
         return 0
     return rank or int(is_first or bool(_INITIALISM.search(text)))

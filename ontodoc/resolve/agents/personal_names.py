@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
+from harvest.lexicon import SURE_PARTICLES
 from ontodoc.normalize.names import name_suffix
-from ontodoc.normalize.text import fold, word_set
+from ontodoc.normalize.text import fold
 from ontodoc.record import Author
 
 COMMON = 3  # from this commonness on, a name alone says little
 _SYLLABLE = r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:iao|[iu]?[aeo](?:ng|n)?|u?[ae]i|ao|ou|i(?:ng|n|u)?|u(?:n|i)?)"
 _PINYIN = re.compile(f"({_SYLLABLE})({_SYLLABLE})?")
 _UMLAUTS = re.compile(r"(?<=[aou])e(?=[^aeiou])")
-_PARTICLES = word_set("da das de del della den der di do dos du el la le ten ter van von zu")
 
 
 class Name(NamedTuple):
@@ -33,7 +33,7 @@ def parse(text: str) -> Name:
     """The surname is the last word alone, since sources disagree on where a compound one starts."""
     suffix = name_suffix(Author(text))
     *words, surname = fold(text.removesuffix(suffix).replace("'", "").replace("’", "")).split() or [""]
-    given = tuple(words[:1] + [word for word in words[1:] if word not in _PARTICLES])
+    given = tuple(words[:1] + [word for word in words[1:] if word not in SURE_PARTICLES])
     spelt, level = [word for word in given if len(word) > 1], _levels()[0].get(surname, 0)
     surname = _UMLAUTS.sub("", surname)  # Mueller is Müller
     block = f"{surname} {given[0][0] if given else ''}"

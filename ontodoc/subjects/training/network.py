@@ -19,7 +19,7 @@ BATCH = 256
 EPOCHS = 5
 MIN_STEPS = 300
 RATE = 3e-3
-VECTOR_RATE = 600  # plain gradient optimizer, in which a word moves as far as its documents push it
+VECTOR_RATE = 600  # plain gradient descent, in which a word moves as far as its documents push it
 DECAY = 0.02
 UNIT_DROPOUT = 0.2
 
