@@ -19,7 +19,8 @@ import msgspec
 from benchmarks.corpus import shared_option
 from benchmarks.matching import ADDRESS, write_lines
 from ontodoc import Library, extract
-from ontodoc.resolve.advice import Adviser, byline_region
+from ontodoc.extraction.header.byline_region import byline_region
+from ontodoc.resolve.advice import Adviser
 
 FIELDS = ("title", "authors")
 
