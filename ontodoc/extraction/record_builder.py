@@ -120,7 +120,7 @@ class RecordBuilder:
 
     def _language(self) -> str | None:
         prose = [line.text for line in self._body.page.lines if len(line.text) > 40]
-        return detect_language(" ".join(prose[len(prose) // 2 :][:8])) or detect_language(self.record.title or "")
+        return detect_language(self.record.title or "") or detect_language(" ".join(prose[len(prose) // 2 :][:8]))
 
     def _abstract(self, passage: Passage) -> Abstract:
         page = self._body.page
