@@ -99,6 +99,8 @@ class RecordBuilder:
         languages = [detect_language(abstract.text) for abstract in found]
         by_language = dict(zip(reversed(languages), reversed(found), strict=True))
         main = found[0]
+        if languages[0]:
+            by_language.pop(None, None)  # a rival in no clear language is a citation of the paper, not a translation
         if len(by_language) > 1:
             title = set((record.title or "").lower().split())
             main = max(

@@ -310,3 +310,12 @@ def test_boxes_hold_their_fields_and_explain_draws_them():
         (int(abstract.left * picture.width) - 2, int((abstract.top + 0.01) * picture.height))
     )
     assert red > 150 > 50 > blue
+
+
+def test_a_passage_in_no_clear_language_is_no_rival_to_the_abstract(monkeypatch):
+    citation = f"Quill M, Dandekar R, Brandt O. {CORE[0]}. J Tidal Comput 2021; 12: 1-9. " * 2
+    monkeypatch.setattr(
+        "ontodoc.extraction.record_builder.detect_language", lambda text: None if "Tidal" in text else "eng"
+    )
+    record = extract_pdf(paper().body(paragraphs=1).abstract(citation).pdf())
+    assert (record.abstract, record.terms) == (ABSTRACT, {})
