@@ -20,7 +20,7 @@ from benchmarks.corpus import shared_option
 from benchmarks.matching import ADDRESS, write_lines
 from ontodoc import Library, extract
 from ontodoc.extraction.header.byline_region import byline_region
-from ontodoc.resolve.advice import Adviser
+from ontodoc.resolve.header_corrector import HeaderCorrector
 
 FIELDS = ("title", "authors")
 
@@ -50,7 +50,7 @@ def main(shared: Path) -> None:
                 record = copy.deepcopy(readings[truth["id"]])
                 if change:
                     change(own)
-                    Adviser(library.ledger).advise(record, region)
+                    HeaderCorrector(library.ledger).correct(record, region)
                 results[setting].append(score(truth, msgspec.to_builtins(record)))
     for setting, scores in results.items():
         for field in FIELDS:

@@ -133,7 +133,8 @@ def measure(folder: Path, records: list[Record | None], cites: dict[Path, list[i
         library.add_claims(claims[1::2])
         for pdf, cited in cites.items():
             references = library.references(pdf)
-            true = {library.ledger.paper(library.ledger.paper_of(str(i))).id for i in cited if records[i]}
+            papers = library.ledger.claims.papers_of(str(i) for i in cited if records[i])
+            true = set(library.ledger.papers.ids(papers.values()).values())
             found = {reference.paper.id for reference in references if reference.paper}
             count = counts.setdefault(pdf.stem.rpartition("_")[0], Counter())
             count.update(

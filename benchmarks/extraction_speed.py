@@ -24,8 +24,9 @@ import pypdfium2
 
 from benchmarks.corpus import shared_option
 from ontodoc.errors import OntoDocError
-from ontodoc.sources.reading import Settings, read_pdf_bytes
-from ontodoc.sources.targets import unread_pdf
+from ontodoc.sources.items import PdfFile
+from ontodoc.sources.preparing import Settings
+from ontodoc.sources.preparing.pdfs import read_pdf
 
 PDFALTO = [str(Path(sys.executable).with_name("pdfalto")), "-q", "-fullFontName", "-noLineNumbers", "-skipGraphs"]
 BATCH = 25  # files between changes of contender, so that each runs with warm caches under the same load
@@ -39,7 +40,7 @@ def bare(path: Path) -> None:
 
 def ours(path: Path) -> None:
     try:
-        read_pdf_bytes(unread_pdf(path), path.read_bytes(), Settings())
+        read_pdf(PdfFile.at(path), str(path), Settings())
     except OntoDocError as error:
         click.echo(f"{path.name}: {error}", err=True)
 

@@ -28,15 +28,15 @@ PEER_SECONDS = 5  # a peer that is stopped here counts with the time that it has
 def build(library: Library, papers: int, shared: Path, scratch: Path) -> None:
     """A third of the papers cite five earlier ones, and the earliest are cited most."""
     library.add(write_records(scratch / "records.jsonl", papers, shared))
-    generator, numbers = random.Random(0), library.ledger.numbers()
-    with library.writing():
+    generator, numbers = random.Random(0), library.ledger.papers.numbers()
+    with library.ledger.transaction():
         for place in range(3, len(numbers), 3):
             cited = (numbers[int(place * generator.random() ** 2)] for _ in range(5))
-            library.ledger.set_links(numbers[place], "references", cited)
+            library.ledger.links.set(numbers[place], "references", cited)
 
 
 def hardest_parameters(library: Library) -> dict[str, object]:
-    newest = library.ledger.paper(library.ledger.value("SELECT max(paper) FROM links"))
+    newest = library.ledger.records.paper(library.ledger.value("SELECT max(paper) FROM links"))
     return {
         "author": library.query("top-authors", limit=1)[0]["name"],
         "paper": library.query("most-cited", limit=1)[0]["paper"],

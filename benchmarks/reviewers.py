@@ -60,7 +60,7 @@ def measure(records: list[dict], fold: int) -> None:
     with TemporaryDirectory() as folder, Library(Path(folder, "library")) as library:
         library.add(write_lines(Path(folder, "papers.jsonl"), records))
         hidden = list(library.papers())[fold::10]
-        with library.writing():
+        with library.ledger.transaction():
             for paper in hidden:
                 library.remove(paper)
         library.reindex()

@@ -36,7 +36,7 @@ PARTS = ("pages", "grobid", "upload")
 def addresses(library: Library) -> dict[str, list[str]]:
     """For each kind of page, addresses that differ as visitors' would."""
     pick = random.Random(0)
-    papers = list(library.ledger.papers(pick.sample(library.ledger.numbers(), RUNS)))
+    papers = list(library.ledger.records.papers(pick.sample(library.ledger.papers.numbers(), RUNS)))
     facets = library.search(limit=0, facets=True).facets
     words = [word for paper in papers for word in paper.record.title.split() if word.isalpha()]
     areas = [facet.value for facet in facets["subject"] if "://" not in facet.value]

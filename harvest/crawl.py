@@ -24,6 +24,10 @@ class Results(NamedTuple):
     elsewhere: int  # links to other sites, which are left out
 
 
+def page_file(folder: Path, url: str) -> Path:
+    return folder / f"{hashlib.sha256(without_session(url).encode()).hexdigest()[:32]}.html"
+
+
 class Crawler:
     """Keeps each paper's page in a folder, and reads it from there when it meets it again."""
 
@@ -99,7 +103,7 @@ class Crawler:
             return False
 
     def _file(self, url: str) -> Path:
-        return self._folder / f"{hashlib.sha256(without_session(url).encode()).hexdigest()[:32]}.html"
+        return page_file(self._folder, url)
 
     def _save(self, path: Path, data: bytes) -> Path:
         self._folder.mkdir(parents=True, exist_ok=True)

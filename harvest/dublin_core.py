@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harvest.entry import Entry, Name, Term, catalogued
 from harvest.fields import Synonyms
 from harvest.text import plain
-from harvest.xml import Element, local_name, release, text_of
+from harvest.xml import Element, local_name, release, stream_xml, text_of
 
 NAMESPACES = ("http://purl.org/dc/elements/1.1/", "http://purl.org/dc/terms/")
 ELEMENTS = [f"{{{namespace}}}*" for namespace in NAMESPACES]
@@ -55,9 +55,9 @@ class Statement(NamedTuple):
     language: str = ""
 
 
-def read_dublin_core(elements: Iterable[Element]) -> Iterator[Entry]:
-    """The records in a stream of XML: every element that has a Dublin Core title as its child."""
-    for element in elements:
+def read_dublin_core(text: str) -> Iterator[Entry]:
+    """The records in XML, as it streams by: every element that has a Dublin Core title as its child."""
+    for element in stream_xml(text):
         if len(element) and next(element.iterchildren(*_TITLES), None) is not None:
             yield entry_from(statements_in(element))
             if next(element.iterancestors(*ELEMENTS), None) is None:  # else it is also another record's value

@@ -40,6 +40,7 @@ class Entry(Struct, kw_only=True, gc=False):
     identifier: str = ""  # the source's own: a citation key, an accession number, an OAI identifier
     title: str = ""
     authors: list[Name] = []
+    has_more_authors: bool = False  # the list ended in "and others"
     abstract: str = ""
     keywords: list[str] = []
     classification: list[str] = []  # passages that hold ACM codes or concepts

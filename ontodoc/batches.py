@@ -1,9 +1,11 @@
 """Taking a stream of items a batch at a time."""
 
+import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from tempfile import TemporaryFile
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 
@@ -46,3 +48,22 @@ def store_as_they_come(
     finally:
         if batch:
             store(batch)
+
+
+class Spool(Generic[Item]):
+    """Items that wait on disk, so that their number does not matter. Append them all before reading any."""
+
+    def __init__(self) -> None:
+        self._file = TemporaryFile()  # noqa: SIM115 (`close` does)
+        self._count = 0
+
+    def append(self, item: Item) -> None:
+        pickle.dump(item, self._file)
+        self._count += 1
+
+    def __iter__(self) -> Iterator[Item]:
+        self._file.seek(0)
+        return (pickle.load(self._file) for _ in range(self._count))
+
+    def close(self) -> None:
+        self._file.close()

@@ -1,12 +1,18 @@
 """The types that cross packages: what a source says about a paper, and what a library makes of it."""
 
-from typing import Literal
+import math
+from os import PathLike
+from typing import Any, Literal
 
 from msgspec import Struct
 
-Method = Literal["extraction", "page", "oai-pmh", "bibliography", "lookup", "jsonl", "rdf", "correction"]
+Method = Literal[
+    "extraction", "page", "oai-pmh", "bibliography", "lookup", "jsonl", "rdf", "manual", "correction", "confirmation"
+]
 State = Literal["draft", "live", "removed"]
 SubjectOrigin = Literal["given", "confirmed", "predicted", "topic"]
+
+AMENDMENTS = ("correction", "confirmation")  # what people say of a paper that sources have brought
 
 
 class Author(Struct, omit_defaults=True, gc=False):
@@ -96,18 +102,27 @@ class Record(Struct, omit_defaults=True, kw_only=True, gc=False):
 
 
 class Claim(Struct, omit_defaults=True, kw_only=True, gc=False):
-    """What one source says about one paper. A later claim with the same `key` replaces it."""
+    """What one source or one person says about one paper. Claims with the same `key` are versions of each other."""
 
-    key: str  # stable across runs: a PDF's hash, a page's URL, an OAI identifier with its endpoint
+    key: str  # a PDF's hash, a page's URL, an OAI identifier with its endpoint; for an entry, a hash of its first text
     method: Method
     source: str  # may be published: a file's base name or a URL, never a local path
     record: Record
-    path: str | None = None  # private: where the file lay
+    path: str | None = None  # private: where the file lay. An upload has none
     pdf: str | None = None  # SHA-256 of the PDF that the library keeps
     companion: str | None = None  # the key of a claim known to be about the same paper, such as a PDF's page
+    address: str | None = None  # the key that it came with, where another work had that one
+    is_entry: bool = False  # one of a file's entries, which have no address of their own
+    label: str | None = None  # what the file calls the entry, such as a citation key
+    has_more_authors: bool = False  # the byline ended in "and others"
     cleared: list[str] = []  # fields that a correction empties
-    withdrawn: bool = False  # the source says that it has deleted the record with this key
+    is_exact: bool = False  # a correction took details off its authors, so no source may fill them in
+    is_draft: bool = False  # nobody has reviewed it, so it only fills a live paper's gaps
     time: str = ""  # set by the ledger, in ISO 8601 UTC
+
+    @property
+    def is_source(self) -> bool:
+        return self.method not in AMENDMENTS
 
 
 class Source(Struct, omit_defaults=True, frozen=True, gc=False):
@@ -143,3 +158,59 @@ class Paper(Struct, omit_defaults=True, kw_only=True, gc=False):
     creators: list[Agent] = []  # in step with record.authors
     organizations: dict[str, Agent] = {}  # by affiliation or publisher, as printed
     aliases: list[str] = []  # IRIs that merges retired
+
+
+PaperName = Paper | str | PathLike[str]  # a paper, or its id, IRI, DOI, arXiv id, URL, PDF file or title
+
+_BOOKKEEPING = {"file", "error", "terms", "evidence", "doubtful"}
+FIELDS = tuple(name for name in Record.__struct_fields__ if name not in _BOOKKEEPING)
+HEADER = ("title", "authors", "abstract")
+
+
+def fields_of(record: Record) -> dict[str, Any]:
+    """The values that a record states, by field. A Dublin Core term's field is "terms.NAME"."""
+    stated = {name: value for name in FIELDS if (value := getattr(record, name))}
+    for term, values in record.terms.items():
+        if values:
+            stated[f"terms.{term}"] = values
+    return stated
+
+
+def record_with(fields: dict[str, Any]) -> Record:
+    """The inverse of `fields_of`."""
+    terms = {name[6:]: values for name, values in sorted(fields.items()) if name.startswith("terms.")}
+    return Record(**{name: value for name, value in fields.items() if "." not in name}, terms=terms)
+
+
+def with_inferred(stated: list[Subject], inferred: list[Subject], *, chosen: bool = False) -> list[Subject]:
+    """Predictions give way to a person's choice, and predicted ACM codes to given ones. Topics always show."""
+    coded = any(subject.code and not subject.iri and subject.origin != "predicted" for subject in stated)
+    concepts = {subject.iri for subject in stated}
+    return stated + [
+        subject
+        for subject in inferred
+        if subject.origin == "topic" or not (chosen or (subject.iri in concepts if subject.iri else coded))
+    ]
+
+
+def certainty(record: Record) -> float:
+    """The chance that the title, the authors and the abstract are all right."""
+    return math.prod(header_chances(record).values())
+
+
+def header_chances(record: Record) -> dict[str, float]:
+    """What no extractor read is certain, and what one looked for in vain has no chance."""
+    return {
+        field: found.confidence
+        if (found := record.evidence.get(field))
+        else float(bool(getattr(record, field)) or not record.doubtful)
+        for field in HEADER
+    }
+
+
+def gist(value: Any) -> str:
+    """Any field's value as one text."""
+    if isinstance(value, list):
+        return "; ".join(map(gist, value))
+    named = (getattr(value, part, None) for part in ("name", "text", "label", "code", "iri"))
+    return str(next(filter(None, named), value))

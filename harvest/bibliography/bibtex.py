@@ -90,6 +90,7 @@ def _entry(fields: dict[str, str]) -> Entry:
         identifier=fields["@key"],
         kind=fields.get("entrysubtype") or fields["@type"],
         authors=_names(fields.get("author", "")),
+        has_more_authors=fields.get("author", "").split()[-2:] == ["and", "others"],
         keywords=_keywords(fields.get("keywords") or fields.get("author_keywords") or fields.get("keyword", "")),
         classification=[fields["acmclass"]] if "acmclass" in fields else [],
         date=_date(fields),

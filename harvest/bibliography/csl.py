@@ -1,6 +1,7 @@
 """CSL-JSON, as reference managers export it and as doi.org serves it."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -17,11 +18,15 @@ _CSL = Synonyms(
     venue="container-title event-title", volume="volume", issue="issue", pages="page", publisher="publisher",
     kind="type", language="language", license="license", url="url", pdf_url="pdf", classification="acm",
 )  # fmt: skip
+JSON_START = re.compile(r'^\s*(?:\[\s*[{\]]|\{\s*["}])', re.MULTILINE)
 
 
 def read_csl(text: str) -> Iterator[Entry]:
+    """Words before the JSON and a Markdown fence after it are passed over."""
+    text = text[start.start() :] if (start := JSON_START.search(text)) else text
+    is_fenced = text.rfind("`") > text.rfind("}")  # stripping would copy any large file
     try:
-        document = json.loads(text, strict=False)
+        document = json.loads(text.rstrip("`\n ") if is_fenced else text, strict=False)
     except (ValueError, RecursionError) as error:
         raise HarvestError(f"not valid JSON: {error}") from error
     return _entries(document.get("items", [document]) if isinstance(document, dict) else document)

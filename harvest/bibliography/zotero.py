@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from harvest.entry import Entry, Name, Term
 from harvest.text import plain
-from harvest.xml import Element, text_of
+from harvest.xml import Element, parse_xml, text_of
 
 NAMESPACE = "http://www.zotero.org/namespaces/export#"
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 
 
-def read_zotero(root: Element) -> Iterator[Entry]:
+def read_zotero(text: str) -> Iterator[Entry]:
+    root = parse_xml(text)
     nodes = {about: node for node in root.iter() if (about := node.get(f"{_RDF}about"))}
     for item in root:
         if _text(item, "itemType") not in ("", "attachment", "note", "annotation"):

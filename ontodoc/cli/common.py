@@ -38,6 +38,7 @@ library_option = click.option(
     show_envvar=True,
     help="The library's folder.",
 )
+format_option = click.option("--format", "format_", type=click.Choice(["text", "jsonl"]), default="text")
 jobs_option = click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: all cores]")
 
 

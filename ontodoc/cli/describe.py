@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ontodoc.record import Author, Paper, Record, Subject
+    from ontodoc.resolve.papers.values import Disagreement
 
 Row = tuple[str, object]
 
@@ -35,13 +36,20 @@ def describe(record: "Record", first: Sequence[Row] = (), last: Sequence[Row] = 
     return "\n".join(wrapper.fill(label.ljust(indent) + value) for label, value in shown)
 
 
-def describe_paper(paper: "Paper") -> str:
+def describe_paper(paper: "Paper", disagreements: Sequence["Disagreement"] = ()) -> str:
+    from ontodoc.record import gist
+
     sources: list[Row] = [
         ("Source", f"{source.name} ({source.method}, {source.time}): {', '.join(source.fields) or 'nothing used'}")
         for source in paper.sources
     ]
+    sources += [("Disputed", f"{each.source} has the {each.field} {gist(each.offered)}") for each in disagreements]
     state = paper.state != "live" and paper.state
     return describe(paper.record, [("Id", paper.id), ("IRI", paper.iri), ("State", state)], sources)
+
+
+def untitled(paper: "Paper") -> str:
+    return f"(untitled: {', '.join(source.name for source in paper.sources)})"
 
 
 def _author(author: "Author") -> str:

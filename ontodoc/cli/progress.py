@@ -10,7 +10,7 @@ import click
 from ontodoc.cli.common import say
 
 if TYPE_CHECKING:
-    from ontodoc.ledger.intake import Outcome, Report
+    from ontodoc.ingest.report import Outcome, Report
 
 
 @contextmanager
@@ -34,6 +34,8 @@ def progress(total: int | None = None) -> Iterator[Callable[[str | None], None]]
 def remark(outcome: "Outcome") -> str | None:
     if outcome.status == "removed":
         return f"{outcome.source}: this paper was removed; 'ontodoc restore {outcome.paper}' brings it back"
+    if outcome.untitled:
+        return f"{outcome.source}: kept as the untitled draft {outcome.paper}, to be filled in ({outcome.untitled})"
     return outcome.error and f"{outcome.source}: {outcome.error}"
 
 

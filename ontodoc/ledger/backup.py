@@ -3,12 +3,13 @@
 import shutil
 import sqlite3
 import uuid
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ontodoc.errors import InputError
-from ontodoc.ledger.database import FILE_NAME, Database
+from ontodoc.files import LEDGER
+from ontodoc.ledger.database import Database
 
 _KEPT = ("pdfs", "models", "rules", "pages")  # the graph and the search index are derived again
 
@@ -22,12 +23,14 @@ def back_up(ledger: Database, destination: Path) -> None:
     with TemporaryDirectory(".partial", ".", destination.parent) as scratch:
         copy = Path(scratch, "library")
         copy.mkdir()
-        with ledger.explained(), closing(sqlite3.connect(copy / FILE_NAME)) as twin:
-            ledger.db.backup(twin)
-            with twin:  # an index built from the original's later writes must not pass for the copy's
-                twin.execute("UPDATE settings SET value = ? WHERE key = 'identity'", [str(uuid.uuid4())])
-        # A PDF is stored before the ledger names it and never deleted, so copying them second misses none.
-        for name in _KEPT:
-            if (ledger.folder / name).is_dir():
-                shutil.copytree(ledger.folder / name, copy / name, ignore=shutil.ignore_patterns("*.partial"))
+        ledger.copy_to(copy / LEDGER)
+        with ledger.translate_errors(), closing(sqlite3.connect(copy / LEDGER)) as twin, twin:
+            twin.execute("UPDATE settings SET value = ? WHERE key = 'identity'", [str(uuid.uuid4())])
+        # A PDF is stored before the ledger names it, so copying them second misses none.
+        for file in (file for name in _KEPT for file in (ledger.folder / name).rglob("*")):
+            if file.is_file() and file.suffix != ".partial":
+                target = copy / file.relative_to(ledger.folder)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # purged meanwhile
+                    shutil.copyfile(file, target)  # without its mode, so that a read-only library's copy can be changed
         copy.replace(destination)

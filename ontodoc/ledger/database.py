@@ -1,21 +1,25 @@
-"""The SQLite file: its creation, its format version and its transactions."""
+"""The SQLite file: opening it, bringing it to today's format, and its transactions."""
 
 import json
+import os
+import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ontodoc.errors import LibraryError, NotFoundError
+from ontodoc.files import LEDGER
+from ontodoc.ledger.migrations import FORMAT, migrate
 
-FORMAT = 1
-FILE_NAME = "ledger.sqlite"
 DEFAULT_BASE = "http://localhost:8070/"
 WAIT_SECONDS = 120
 AMONG = "IN (SELECT value FROM json_each(?))"  # one parameter, however many values
+SAFETY_COPY = "ledger.format-{}.sqlite"
 
 
 def among(values: Iterable[int | str]) -> str:
@@ -32,20 +36,39 @@ class Database:
 
     def __init__(self, folder: Path, *, create: bool) -> None:
         self.folder = folder
-        if not (folder / FILE_NAME).exists():
+        if not (folder / LEDGER).exists():
             if not create:
                 raise NotFoundError(f"there is no library at {folder}: 'ontodoc add' creates one")
             folder.mkdir(parents=True, exist_ok=True)
-        with self.explained():
-            self.db = self._connect(FILE_NAME)
-            try:
-                self._prepare()
-            except BaseException:
-                self.db.close()
-                raise
+        self.is_read_only = not all(os.access(path, os.W_OK) for path in (folder, *folder.glob(LEDGER)))
+        self._resources = ExitStack()
+        with self.translate_errors(), self.closed_on_error():
+            self.db = self._resources.enter_context(closing(self._open()))
+            if (version := self.value("PRAGMA user_version")) > FORMAT:
+                raise LibraryError(
+                    f"{folder} has format {version}, and this OntoDoc reads up to {FORMAT}: upgrade OntoDoc"
+                )
+            self.is_outdated = version < FORMAT
+            if self.is_outdated and self.is_read_only:  # then a copy is brought up to date
+                scratch = Path(self._resources.enter_context(TemporaryDirectory(prefix="ontodoc-")), LEDGER)
+                self.copy_to(scratch)
+                self.db = self._resources.enter_context(closing(_connect(scratch)))
+            self.db.execute("PRAGMA wal_autocheckpoint = 16384")  # pages: several batches share one write-back
+
+    @contextmanager
+    def closed_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
-        self.db.close()
+        self._resources.close()
+
+    def check_writable(self) -> None:
+        if self.is_read_only:
+            raise LibraryError(f"{self.folder} is read-only: 'ontodoc backup' makes a copy that can be changed")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -53,7 +76,8 @@ class Database:
         if self.db.in_transaction:
             yield
             return
-        with self.explained(), self.db:
+        self.check_writable()
+        with self.translate_errors(), self.db:
             self.db.execute("PRAGMA cache_size = -131072")  # KiB, for the hash indexes; a reader does without
             with self._turnstile():
                 self.db.execute("BEGIN IMMEDIATE")
@@ -65,12 +89,12 @@ class Database:
         if self.db.in_transaction:
             yield
             return
-        with self.explained(), self.db:
+        with self.translate_errors(), self.db:
             self.db.execute("BEGIN")
             yield
 
     @contextmanager
-    def explained(self) -> Iterator[None]:
+    def translate_errors(self) -> Iterator[None]:
         """Turn what SQLite says of the disk and of other writers into the user's terms."""
         try:
             yield
@@ -79,7 +103,7 @@ class Database:
             if name.startswith("SQLITE_BUSY"):
                 raise LibraryError(f"{self.folder}: another command has been writing for {WAIT_SECONDS} s") from error
             if name.removeprefix("SQLITE_").startswith(("FULL", "IOERR", "CANTOPEN", "READONLY", "CORRUPT", "NOTADB")):
-                raise LibraryError(f"{self.folder / FILE_NAME}: {error}") from error
+                raise LibraryError(f"{self.folder / LEDGER}: {error}") from error
             raise
 
     def value(self, sql: str, *parameters: Any) -> Any:
@@ -89,6 +113,9 @@ class Database:
 
     def column(self, sql: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.db.execute(sql, parameters)]
+
+    def rows(self, sql: str, *parameters: Any) -> list[Any]:
+        return self.db.execute(sql, parameters).fetchall()
 
     def setting(self, key: str) -> str | None:
         value: str | None = self.value("SELECT value FROM settings WHERE key = ?", key)
@@ -103,38 +130,51 @@ class Database:
         """The IRI under which the library mints its own."""
         return self.setting("base") or DEFAULT_BASE
 
-    @property
-    def sequence(self) -> int:
-        """Grows with every transaction that changes what the graph should hold."""
-        return int(self.setting("sequence") or 0)
+    def copy_to(self, path: Path) -> None:
+        with self.translate_errors(), closing(sqlite3.connect(path)) as copy:
+            self.db.backup(copy)
 
-    def _connect(self, name: str) -> sqlite3.Connection:
-        return sqlite3.connect(self.folder / name, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    def _open(self) -> sqlite3.Connection:
+        if not self.is_read_only:
+            return _connect(self.folder / LEDGER)
+        # Reading a database in WAL mode creates files beside it, unless they are there or it is said never to change.
+        mode = "mode=ro" if (self.folder / f"{LEDGER}-wal").exists() else "immutable=1"
+        return _connect(f"{(self.folder / LEDGER).as_uri()}?{mode}")
 
     @contextmanager
     def _turnstile(self) -> Iterator[None]:
         """Held while waiting to write, so that a bulk writer cannot start its next batch ahead of the queue."""
-        with closing(self._connect("turnstile")) as turnstile:
+        with closing(_connect(self.folder / "turnstile")) as turnstile:
             turnstile.execute("PRAGMA journal_mode = OFF")
             turnstile.execute("BEGIN IMMEDIATE")
             yield
 
-    def _prepare(self) -> None:
-        version = self.value("PRAGMA user_version")
-        if version > FORMAT:
-            raise LibraryError(
-                f"{self.folder} has format {version}, and this OntoDoc reads up to {FORMAT}: upgrade OntoDoc"
-            )
-        if version == 0:
-            self._create()
-        self.db.execute("PRAGMA wal_autocheckpoint = 16384")  # pages: several batches share one write-back
-
-    def _create(self) -> None:
-        with self._turnstile():
-            if self.value("PRAGMA user_version"):
-                return  # another process was first
-            files = sorted(Path(__file__).with_name("schema").glob("*.sql"))
-            schema = "\n".join(file.read_text(encoding="utf-8") for file in files)
-            identity = f"INSERT INTO settings VALUES ('identity', '{uuid.uuid4()}');"
+    @contextmanager
+    def migrating(self) -> Iterator[bool]:
+        """One transaction that begins with the migrations, after a safety copy. Gives whether there was any data."""
+        with self.translate_errors(), nullcontext() if self.is_read_only else self._turnstile():
+            version = self.value("PRAGMA user_version")  # another process may have been first
+            if 0 < version < FORMAT and not self.is_read_only:
+                self._keep_safety_copy(version)
             self.db.execute("PRAGMA journal_mode = WAL")
-            self.db.executescript(f"BEGIN IMMEDIATE; {schema} {identity} PRAGMA user_version = {FORMAT}; COMMIT;")
+            with self.db:
+                self.db.execute("BEGIN IMMEDIATE")
+                migrate(self.db, self.folder)
+                self.db.execute("INSERT OR IGNORE INTO settings VALUES ('identity', ?)", [str(uuid.uuid4())])
+                yield 0 < version < FORMAT
+
+    def _keep_safety_copy(self, version: int) -> None:
+        partial = self.folder / "ledger.partial"
+        partial.unlink(missing_ok=True)
+        try:
+            self.copy_to(partial)
+            partial.replace(self.folder / SAFETY_COPY.format(version))
+        finally:
+            partial.unlink(missing_ok=True)
+        for derived in ("graph", "search"):
+            shutil.rmtree(self.folder / derived, ignore_errors=True)
+
+
+def _connect(name: Path | str) -> sqlite3.Connection:
+    is_uri = isinstance(name, str)
+    return sqlite3.connect(name, WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=is_uri)

@@ -2,8 +2,11 @@
 
 from hashlib import blake2b
 
+from msgspec import json
+
+from ontodoc.normalize.identifiers import find_arxiv, find_doi
 from ontodoc.normalize.text import fold
-from ontodoc.record import Record, Source
+from ontodoc.record import Claim, Record, Source
 
 
 def mint(seed: str) -> str:
@@ -17,8 +20,21 @@ def digest(content: bytes | str) -> int:
     return int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
 
 
+def claim_digest(claim: Claim) -> int:
+    """Of what a claim says, whatever its file, its format and its time."""
+    return digest(json.encode((claim.record, claim.pdf, claim.cleared)))
+
+
+def origin_of(claim: Claim) -> int | None:
+    """Of where a claim comes from. Only a claim with the same origin can supersede it."""
+    place = claim.path if claim.is_entry else claim.address or claim.key
+    return digest(place) if place and claim.is_source else None
+
+
 def handles(record: Record, sources: list[Source]) -> set[int]:
     """What people call this paper by."""
     files = (source.name for source in sources if source.pdf)
-    names = (record.doi, record.arxiv, record.url, fold(record.title or ""), *files)
+    others = (value.text or value.iri or "" for value in record.terms.get("identifier", ()))
+    addresses = (find_doi(text) or find_arxiv(text) or text for text in others if text.startswith("http"))
+    names = (record.doi, record.arxiv, record.url, fold(record.title or ""), *files, *addresses)
     return {digest(name) for name in names if name}

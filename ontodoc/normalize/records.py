@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.detect import detect_language
+from ontodoc.normalize.emails import find_email, without_emails
 from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_orcid
 from ontodoc.normalize.languages import language_code
 from ontodoc.normalize.text import clean
@@ -19,11 +20,6 @@ _PARSERS: dict[str, Callable[[str], str | None]] = {
     "date": parse_date,
     "language": language_code,
 }
-_EMAIL = re.compile(
-    r"(?:(?:e-?mails?|electronic)(?: address(?:es)?)?\s?:\s?)?[<(]?"
-    r"(?P<address>(?:[\w.+'-]{1,64}|\{[^{}]{1,300}\})@(?:[\w-]+\.)+[a-z]{2,})\b[>)]?",
-    re.IGNORECASE,
-)
 _LOCAL = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
 
 
@@ -36,8 +32,6 @@ def normalize(record: Record, *, detect: bool = True) -> Record:
         subjects=list(dict.fromkeys(replace(s, label=s.label and clean(s.label)) for s in record.subjects)),
         terms={term: kept for term, values in sorted(record.terms.items()) if (kept := _values(values))},
     )
-    if record.abstract and "@" in record.abstract:  # abstracts are published, and addresses never are
-        record.abstract = _EMAIL.sub("", record.abstract)
     for name in _PLAIN_FIELDS:
         if (text := getattr(record, name)) is not None:
             setattr(record, name, clean(text) or None)
@@ -59,12 +53,12 @@ def _agree_on_year(record: Record) -> None:
 
 
 def _author(author: Author) -> Author:
-    """Sources put e-mail addresses inside names and affiliations, which are published. They move out."""
+    """Sources put e-mail addresses inside names and affiliations. They move to their own field."""
     texts, email = [author.name, *author.affiliations], clean(author.email or "")
     for place, text in enumerate(texts):
-        if "@" in text and (found := _EMAIL.search(text)):
-            email = email or ("" if "{" in found["address"] else found["address"])
-            texts[place] = _EMAIL.sub(" ", text).strip(" ,;.")
+        if (bare := without_emails(text)) != text:
+            email = email or find_email(text) or ""
+            texts[place] = bare.strip(" ,;.")
     return Author(
         clean(texts[0]),
         _distinct(texts[1:]),

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
+_LIGATURE = re.compile("[ﬀ-ﬆ]")
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th"})
 # What XML cannot hold, and what shows as nothing: soft hyphens, zero-width spaces, byte order marks.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
@@ -14,8 +15,10 @@ _WORD = re.compile(r"[^\W_]+")
 
 def clean(text: str) -> str:
     """One line of composed, printable text with single spaces."""
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text).translate(_LIGATURES))
+    if not text.isprintable():
+        text = _UNPRINTABLE.sub("", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_LIGATURES) if _LIGATURE.search(text) else text)
     return " ".join(text.split())
 
 
@@ -39,3 +42,8 @@ def word_set(text: str) -> frozenset[str]:
 def storable(path: str) -> str:
     """File names need not be valid Unicode, and JSON and SQLite's text must."""
     return path.encode(errors="backslashreplace").decode()
+
+
+def clean_paragraphs(text: str) -> str:
+    """Like `clean`, but the line breaks stay, with at most one empty line between two paragraphs."""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, text.splitlines()))).strip()

@@ -1,16 +1,15 @@
 """The pairs that may be one, for a person to settle."""
 
-import math
 from collections.abc import Iterator
-from typing import Literal
+from itertools import islice
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from ontodoc.ledger import Ledger
 from ontodoc.record import Agent, Paper
-from ontodoc.resolve.agents import roster
+from ontodoc.resolve.agents.decisions import objection
 from ontodoc.resolve.agents.personal_names import compatible, parse
-from ontodoc.resolve.papers.matching import Verdict
 
 Kind = Literal["paper", "person", "organization"]
 
@@ -33,31 +32,27 @@ class Duplicate(Struct):
     reason: str
 
 
-def doubtful_papers(ledger: Ledger) -> Iterator[Duplicate]:
-    """Likeliest first, and only live ones."""
-    rows = ledger.db.execute(
-        "SELECT a.paper, b.paper, reason, max(score) AS best FROM matches"
-        " CROSS JOIN claims a ON a.key = matches.claim CROSS JOIN claims b ON b.key = other"
-        " CROSS JOIN papers one ON one.number = a.paper CROSS JOIN papers two ON two.number = b.paper"
-        f" WHERE verdict != {Verdict.VERSION:d} AND a.paper < b.paper AND one.state = 'live' AND two.state = 'live'"
-        " GROUP BY 1, 2 HAVING NOT max(EXISTS (SELECT 1 FROM ties WHERE ties.claim = a.key AND ties.other = b.key"
-        " AND tie = 'apart')) ORDER BY best DESC, 1, 2"
-    ).fetchall()
-    for *numbers, reason, _ in rows:
-        one, other = (Suspect(paper.id, paper.iri, paper.record.title or "", paper) for paper in ledger.papers(numbers))
+def duplicates(ledger: Ledger, kind: Kind | None, limit: int | None) -> list[Duplicate]:
+    """Likeliest first, and only among live papers."""
+    with ledger.snapshot():
+        kinds = (
+            _papers(ledger) if each == "paper" else _agents(ledger, each)
+            for each in ([kind] if kind else get_args(Kind))
+        )
+        return [pair for pairs in kinds for pair in islice(pairs, limit)]
+
+
+def _papers(ledger: Ledger) -> Iterator[Duplicate]:
+    for first, second, reason in ledger.matches.doubtful_pairs():
+        papers = ledger.records.papers([first, second])
+        one, other = (Suspect(paper.id, paper.iri, paper.record.title or "", paper) for paper in papers)
         yield Duplicate("paper", one, other, reason)
 
 
-def doubtful_agents(ledger: Ledger, kind: Kind) -> Iterator[Duplicate]:
-    settled = roster.strangers(ledger)
-    rows = ledger.db.execute(
-        "SELECT coalesce(a.merged_into, a.number), coalesce(b.merged_into, b.number), reason FROM namesakes"
-        " CROSS JOIN agents a ON a.number = agent CROSS JOIN agents b ON b.number = other"
-        f" WHERE odds {'=' if kind == 'organization' else '<'} ? ORDER BY odds DESC",
-        [math.inf],
-    )
-    for one, other, reason in rows:
-        if one != other and (one, other) not in settled and not roster.objection(ledger, one, other):
+def _agents(ledger: Ledger, kind: Kind) -> Iterator[Duplicate]:
+    settled = ledger.agents.told_apart()
+    for one, other, reason in ledger.agents.doubtful_pairs(organizations=kind == "organization"):
+        if one != other and (one, other) not in settled and not objection(ledger, one, other):
             settled |= {(one, other), (other, one)}
             if (first := _suspect(ledger, one)) and (second := _suspect(ledger, other)):
                 is_alike = kind == "organization" or compatible(parse(first.name), parse(second.name))
@@ -66,9 +61,7 @@ def doubtful_agents(ledger: Ledger, kind: Kind) -> Iterator[Duplicate]:
 
 
 def _suspect(ledger: Ledger, number: int) -> Suspect | None:
-    sql = "SELECT count(DISTINCT paper), max(paper) FROM mentions CROSS JOIN papers ON number = paper"
-    count, latest = ledger.db.execute(f"{sql} WHERE agent = ? AND state = 'live'", [number]).fetchone()
-    if not count:
+    if not (papers := ledger.mentions.papers_of(number, live=True)):
         return None
-    agent, id_ = roster.agent(ledger, number), ledger.value("SELECT id FROM agents WHERE number = ?", number)
-    return Suspect(id_, agent.iri, agent.name, ledger.paper(latest), count, agent)
+    agent = ledger.agents.get(number)
+    return Suspect(ledger.agents.id(number), agent.iri, agent.name, ledger.records.paper(papers[0]), len(papers), agent)

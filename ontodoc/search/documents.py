@@ -10,7 +10,7 @@ from ontodoc.record import Paper, Record, Value
 from ontodoc.resolve.agents.personal_names import parse
 from ontodoc.subjects.schemes import codes_with_ancestors
 
-VERSION = 1  # raise it when documents or terms change, and libraries index themselves again
+VERSION = 2  # raise it when documents or terms change, and libraries index themselves again
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")  # Thai, Japanese and Chinese: a term per sign
 
 

@@ -10,7 +10,6 @@ from ontodoc.graph.vocabulary import AREA
 from ontodoc.ledger import Ledger
 from ontodoc.normalize.names import parse_name
 from ontodoc.resolve.agents.personal_names import parse
-from ontodoc.resolve.agents.roster import agent_by_iri
 from ontodoc.search import queries
 from ontodoc.search.documents import byline_terms, terms
 from ontodoc.search.results import Facet, Hit
@@ -41,7 +40,7 @@ def area_filter(area: str) -> list[str]:
 
 def author_filter(ledger: Ledger, author: str) -> Query:
     """One person by id or IRI, or everyone whom a surname or a name fits."""
-    if agent := agent_by_iri(ledger, author):
+    if agent := ledger.agents.with_iri(author):
         return queries.term("author", agent.iri)
     name = parse_name(author)
     given, (surname, initial, whole) = parse(name.name).given, byline_terms(name.name)
@@ -64,7 +63,7 @@ def ranked(
 
 def hits(ledger: Ledger, scores: dict[int, float]) -> list[Hit]:
     """The ledger has the last word on what is live, since the index may lag behind a busy writer."""
-    live = {number: paper for number, paper in ledger.papers_by_number(scores).items() if paper.state == "live"}
+    live = {number: paper for number, paper in ledger.records.by_number(scores).items() if paper.state == "live"}
     return [Hit(live[number], score) for number, score in scores.items() if number in live]
 
 
@@ -87,6 +86,6 @@ def facets(
         "year": [Facet(str(int(year)), str(int(year)), years[year]) for year in sorted(years, reverse=True)],
         "area": [facet for facet in subjects if facet.value in areas() and areas()[facet.value].parent in parents],
         "subject": subjects,
-        "author": [Facet(who.iri, who.name, n) for iri, n in people.items() if (who := agent_by_iri(ledger, iri))],
+        "author": [Facet(who.iri, who.name, n) for iri, n in people.items() if (who := ledger.agents.with_iri(iri))],
     }
     return {name: made[name] for name in names}

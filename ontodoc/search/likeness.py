@@ -9,7 +9,7 @@ from statistics import median
 from tantivy import Occur, Query, Searcher
 
 from ontodoc.record import Record
-from ontodoc.resolve.papers.titles import SMALL_WORDS
+from ontodoc.resolve.titles import SMALL_WORDS
 from ontodoc.search.documents import area_terms, terms
 from ontodoc.search.queries import any_of, term
 from ontodoc.search.results import Hit

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tantivy import FieldType, Occur, Query, Searcher
 
 from ontodoc.errors import InputError
-from ontodoc.resolve.papers.titles import SMALL_WORDS
+from ontodoc.resolve.titles import SMALL_WORDS
 from ontodoc.search.documents import SCHEMA, terms
 
 MAX_WORDS = 200

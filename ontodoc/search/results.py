@@ -1,8 +1,21 @@
 """What searches return."""
 
+from os import PathLike
+from typing import TypedDict
+
 from msgspec import Struct
 
-from ontodoc.record import Agent, Paper
+from ontodoc.record import Agent, Paper, Record
+
+Like = Paper | Record | str | PathLike[str]
+
+
+class Filters(TypedDict, total=False):
+    year: int | str | None  # or a span such as "2005-2010"
+    area: str | None  # an ACM code or label, with the areas below it, or any subject's IRI
+    topic: str | None  # an IRI
+    author: str | None  # a name, a surname, or a person's id or IRI
+    like: Like | None  # ranks by likeness to it
 
 
 class Hit(Struct):

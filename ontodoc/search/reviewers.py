@@ -6,11 +6,9 @@ from itertools import starmap, zip_longest
 from tantivy import Query, Searcher
 
 from ontodoc.ledger import Ledger
-from ontodoc.ledger.reading import decode_record
 from ontodoc.record import Agent, Author, Record
 from ontodoc.resolve.agents.institutions import Institution, institution
 from ontodoc.resolve.agents.personal_names import COMMON, Name, compatible, parse
-from ontodoc.resolve.agents.roster import agent_number
 from ontodoc.search import queries
 from ontodoc.search.documents import byline_terms
 from ontodoc.search.finding import ranked
@@ -47,14 +45,8 @@ def experts(neighbours: list[Hit], year: int | None) -> list[Reviewer]:
 
 def institutions_of(ledger: Ledger, person: Agent, years: int) -> list[Institution]:
     """Where a person has been in the last years for which the library knows, latest first."""
-    rows = ledger.db.execute(
-        "SELECT position, record FROM mentions own CROSS JOIN papers ON number = paper CROSS JOIN records USING (paper)"
-        " WHERE agent = ? AND position AND state = 'live'"
-        " AND EXISTS (SELECT 1 FROM mentions WHERE paper = own.paper AND position = 0) ORDER BY paper DESC LIMIT ?",
-        (agent_number(ledger, person.iri), HISTORY),
-    )
-    records = ((decode_record(record), position) for position, record in rows)
-    dated = [(record.year, place) for record, at in records for place in _institutions(record.authors[at - 1])]
+    papers = ledger.mentions.affiliated(ledger.agents.by_iri(person.iri) or 0, HISTORY)
+    dated = [(record.year, place) for at, record in papers for place in _institutions(record.authors[at - 1])]
     dated.sort(key=lambda entry: -(entry[0] or 0))
     return [place for year, place in dated if _is_recent(year, dated[0][0], years)]
 
@@ -69,7 +61,7 @@ class Conflicts:
         authors, self._people = _Names(record.authors), _Names(record.authors)
         self._places = {place.key for author in record.authors for place in _institutions(author)}
         by_any = queries.any_of(starmap(_written_by, zip_longest(record.authors, creators)))
-        history = ledger.records(ranked(searcher, by_any, HISTORY, newest=True)[0]).values()
+        history = ledger.records.stated(ranked(searcher, by_any, HISTORY, newest=True)[0]).values()
         latest = record.year or max((earlier.year or 0 for earlier in history), default=0)
         for earlier in history:
             own = [author for author in earlier.authors if author.name in authors]

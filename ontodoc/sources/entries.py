@@ -1,76 +1,76 @@
-"""Claims from saved pages, saved OAI-PMH responses and bibliographies."""
+"""Items from the entries that `harvest` reads in pages, OAI-PMH responses and bibliographies."""
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from harvest.entry import Entry, HarvestError
-from harvest.files import Contents, read_file
+from harvest.entry import Entry
 from ontodoc.errors import InputError
-from ontodoc.normalize.names import name_parts
-from ontodoc.normalize.text import fold
-from ontodoc.record import Claim, Record
+from ontodoc.record import Claim, Method
+from ontodoc.sources.items import Deletion, Failure, Item, PdfFile, SourceFile
 from ontodoc.sources.records import record_of
-from ontodoc.sources.targets import unread_pdf
+
+MAX_PAGE_BYTES = 50_000_000
+_ET_AL = re.compile(r"(?:\bet\.? al\b\.?|\.\.\.|…)\W*$")
 
 
-def read_claims(path: Path, *, rules: Path | None = None, links: bool = True) -> Iterator[Claim]:
-    """One claim per entry, each followed by one per PDF that it links to on this computer, unless `links` is off."""
-    with explained():
-        for entry, claim in claims_in(read_file(path, rules), path.name):
-            claim.path = str(path)
-            yield claim
-            for pdf in _linked_pdfs(entry, path.parent) if links else ():
-                yield unread_pdf(pdf, companion=claim.key)
+def items_of(entries: Iterable[Entry], file: SourceFile, method: Method) -> Iterator[Item]:
+    """A claim for each entry, followed by each PDF that it links to on this computer."""
+    position = 0
+    for position, entry in enumerate(entries, 1):
+        if entry.error:
+            yield Failure(file.shown, entry.error)
+        else:
+            is_row_number = entry.identifier.isdecimal() and len(entry.identifier) < 6
+            label = None if is_row_number else entry.identifier or None
+            more = entry.has_more_authors or any(_ET_AL.search(name.text) for name in entry.authors[-1:])
+            yield (claim := file.entry(position, method, record_of(entry), label=label, has_more_authors=more))
+        for pdf in _linked_pdfs(entry, file.path.parent) if file.is_local else ():
+            yield PdfFile.at(pdf, None if entry.error else claim.key)
+    if not position:
+        raise InputError("no entries found in it")
 
 
-@contextmanager
-def explained() -> Iterator[None]:
-    """The harvest package knows nothing of OntoDoc's errors."""
-    try:
-        yield
-    except HarvestError as error:
-        raise InputError(str(error)) from error
+def read_page(file: SourceFile) -> Iterable[Item]:
+    from harvest import pages
+    from harvest.pages.page import decode_page
+    from harvest.pages.rules import load_rules
+
+    if file.path.stat().st_size > MAX_PAGE_BYTES:
+        raise InputError(f"larger than the limit of {MAX_PAGE_BYTES // 10**6} MB for a page")
+    url = file.source if file.media_type else ""
+    entry = pages.read_page(decode_page(file.path.read_bytes()), url, load_rules(file.rules))
+    return [page_claim(entry, url)] if url else items_of([entry], file, "page")
 
 
-def claims_in(contents: Contents, source: str) -> Iterator[tuple[Entry, Claim]]:
-    keys: Counter[str] = Counter()
-    is_empty = True
-    for entry in contents.entries:
-        is_empty = False
-        if contents.kind == "oai-pmh":
-            yield entry, oai_claim(entry, contents.endpoint or source)
-            continue
-        record = Record(error=entry.error) if entry.error else record_of(entry)
-        key = f"{contents.kind}:{source}#{_identity(entry, record)}"
-        keys[key] += 1
-        key += f"#{keys[key]}" if keys[key] > 1 else ""
-        yield entry, Claim(key=key, method=contents.kind, source=source, record=record)
-    if is_empty:
-        raise InputError("no records matched" if contents.kind == "oai-pmh" else "no entries found in it")
+def read_oai(file: SourceFile) -> Iterator[Item]:
+    from harvest.oai import read_response
+    from harvest.xml import parse_xml
+
+    batch = read_response(parse_xml(file.text))
+    if not batch.entries:
+        raise InputError("no records matched")
+    for entry in batch.entries:
+        item = oai_item(entry, batch.endpoint or file.source)
+        if isinstance(item, Claim):
+            item.path = file.address
+        yield item._replace(source=file.shown) if isinstance(item, Failure) else item
 
 
-def oai_claim(entry: Entry, endpoint: str) -> Claim:
-    record = Record(error=entry.error) if entry.error else record_of(entry)
+def page_claim(entry: Entry, url: str) -> Claim:
+    return Claim(key=f"page:{url}", method="page", source=url, record=record_of(entry))
+
+
+def oai_item(entry: Entry, endpoint: str) -> Item:
+    if entry.error:
+        return Failure(endpoint, entry.error)
     place = endpoint.partition("?")[0].partition("//")[2].rstrip("/")
-    return Claim(
-        key=f"oai:{place}#{entry.identifier or record.title}",
-        method="oai-pmh",
-        source=endpoint,
-        record=record,
-        withdrawn=entry.deleted,
+    key = f"oai:{place}#{entry.identifier or entry.title}"
+    return (
+        Deletion(key) if entry.deleted else Claim(key=key, method="oai-pmh", source=endpoint, record=record_of(entry))
     )
-
-
-def _identity(entry: Entry, record: Record) -> str:
-    """What survives an edit of the entry, yet differs between two files that share a name and a citation key."""
-    surnames = fold(" ".join(name_parts(author)[1] for author in record.authors[:5]))
-    label = "" if entry.identifier.isdecimal() and len(entry.identifier) < 6 else entry.identifier
-    return record.doi or f"{(surnames and (label or record.url)) or fold(record.title or '')}/{surnames}"
 
 
 def _linked_pdfs(entry: Entry, folder: Path) -> Iterator[Path]:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ontodoc.ledger.reading import with_inferred
+from ontodoc.errors import InputError
 from ontodoc.normalize.text import storable
-from ontodoc.record import Record
-from ontodoc.sources.reading import Settings, complete
-from ontodoc.sources.targets import Target, claims_of, expand, is_unread
+from ontodoc.record import Record, with_inferred
+from ontodoc.sources.items import Failure, PdfFile
+from ontodoc.sources.preparing import ClassifiedClaim, Settings, prepare
+from ontodoc.sources.targets import Target, expand, read_target
 
 
 def extract(*targets: Target, reader: str = "pdfium", jobs: int | None = None) -> list[Record]:
@@ -26,9 +27,19 @@ def extract_each(
     rules: Path | None = None,
 ) -> Iterator[Record]:
     """Like `extract`, one record at a time. `models` and `rules` are folders such as a library's own."""
-    found = (claim for target in expand(targets) for claim in claims_of(target, rules=rules))
-    claims = (claim for claim in found if not (claim.withdrawn or (claim.companion and is_unread(claim))))
-    settings = Settings(reader, models and models.absolute(), jobs=jobs, scheduler=scheduler)
-    for claim, predicted, _ in complete(claims, settings):
-        subjects = with_inferred(claim.record.subjects, predicted)
-        yield replace(claim.record, file=storable(claim.path or claim.source), subjects=subjects)
+    found = (item for target in expand(targets) for item in read_target(target, rules))
+    items = (item for item in found if not (isinstance(item, PdfFile) and item.companion))
+    for result in prepare(items, Settings(reader, models and models.absolute(), jobs=jobs, scheduler=scheduler)):
+        if isinstance(result, Failure):
+            yield Record(file=storable(result.source), error=result.cause)
+        elif isinstance(result, ClassifiedClaim):
+            claim = result.claim
+            subjects = with_inferred(claim.record.subjects, result.predicted)
+            yield replace(claim.record, file=storable(claim.path or claim.source), subjects=subjects)
+
+
+def extract_one(path: Path, models: Path) -> Record:
+    records = list(extract_each(path, jobs=1, models=models))
+    if len(records) != 1 or records[0].error:
+        raise InputError(f"{path}: {records[0].error if len(records) == 1 else 'it must hold exactly one paper'}")
+    return records[0]

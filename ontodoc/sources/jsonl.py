@@ -1,8 +1,6 @@
 """Records as JSON lines: what `extract` prints, and what people's scripts write."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -10,11 +8,10 @@ import msgspec
 from ontodoc.errors import InputError
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.json_lines import lines_of, object_on
-from ontodoc.ledger.hashes import digest
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.names import parse_name, split_names
-from ontodoc.normalize.text import clean, storable
-from ontodoc.record import Author, Claim, Record, Subject
+from ontodoc.record import Author, Record, Subject
+from ontodoc.sources.items import Failure, Item, SourceFile
 from ontodoc.subjects.schemes import area_subject
 
 _SHAPE = frozenset(Record.__struct_fields__)
@@ -28,26 +25,12 @@ def json_line(record: Record, **more: Any) -> bytes:
     return msgspec.json.encode(line) + b"\n"
 
 
-def read_claims(path: Path) -> Iterator[Claim]:
-    """One claim per line. A line that keeps its place in the bibliography (title, authors, year…) keeps its key."""
-    origin = storable(str(path.resolve()))
-    name = clean(path.name)
-    seen: Counter[int] = Counter()
-    for number, line in lines_of(path):
+def read_lines(file: SourceFile) -> Iterator[Item]:
+    for number, line in lines_of(file.path):
         try:
-            record = record_from(object_on(line))
+            yield file.entry(number, "jsonl", record_from(object_on(line)))
         except InputError as error:
-            record = Record(error=f"line {number}: {error}")
-        identity = digest(identity_of(record))
-        seen[identity] += 1
-        key = f"jsonl:{digest(f'{origin} {identity} {seen[identity]}'):x}"
-        yield Claim(key=key, method="jsonl", source=name, path=origin, record=record)
-
-
-def identity_of(record: Record) -> bytes:
-    names = [author.name for author in record.authors]
-    place = (record.year, record.venue, record.volume, record.issue, record.pages)
-    return msgspec.json.encode((record.title, names, record.doi, record.url, place))
+            yield Failure(file.shown, f"line {number}: {error}")
 
 
 def record_from(values: Mapping[str, Any]) -> Record:

@@ -1,39 +1,42 @@
 """Files that are not on this machine's disks: any location that fsspec knows, such as s3://bucket/papers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from msgspec.structs import replace
-
 from ontodoc.errors import InputError, MissingExtraError
-from ontodoc.record import Claim
-from ontodoc.sources.targets import SUFFIXES, claims_of, unread_pdf
+from ontodoc.normalize.text import clean
+from ontodoc.sources.formats import SUFFIXES, read_file
+from ontodoc.sources.items import Item, PdfFile, SourceFile
 
 
-def read_claims(location: str, rules: Path | None) -> Iterator[Claim]:
-    """PDFs are only listed here, for workers to fetch."""
-    with _explained():
+def list_location(location: str, rules: Path | None) -> Iterator[tuple[str, Callable[[], Iterable[Item]]]]:
+    """Each file's address, with what reads it. PDFs are left for workers to fetch."""
+    with _translate_errors():
         files, root = _open(location)
         names = [name for name in sorted(files.find(root)) if PurePosixPath(name).suffix.lower() in SUFFIXES]
     if not names:
         raise InputError("no PDFs, pages or bibliographies there")
-    for name in names:
-        address = _address(location, root, name)
+
+    def read(name: str, address: str) -> Iterator[Item]:
         if name.lower().endswith(".pdf"):
-            yield unread_pdf(address)
-            continue
+            yield PdfFile.at(address)
+            return
         with TemporaryDirectory() as folder:
             copy = Path(folder, PurePosixPath(name).name)
-            with _explained():
+            with _translate_errors():
                 files.get_file(name, str(copy))
-            yield from (replace(claim, path=address) for claim in claims_of(copy, rules=rules, links=False))
+            yield from read_file(SourceFile(copy, clean(copy.name), address, rules))
+
+    for name in names:
+        yield (address := _address(location, root, name)), partial(read, name, address)
 
 
 def read_bytes(location: str, limit: int) -> bytes:
-    with _explained():
+    with _translate_errors():
         files, name = _open(location)
         with files.open(name) as stream:
             return bytes(stream.read(limit))
@@ -55,7 +58,7 @@ def _open(location: str) -> Any:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _translate_errors() -> Iterator[None]:
     try:
         yield
     except (MissingExtraError, OSError):

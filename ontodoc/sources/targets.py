@@ -1,26 +1,21 @@
-"""What each thing that a user names is, and the reader that turns it into claims."""
+"""What each thing that a user names is, and the items that it holds."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from ontodoc.errors import InputError, OntoDocError
-from ontodoc.json_lines import is_json_lines
-from ontodoc.normalize.text import clean, storable
-from ontodoc.record import Claim, Record
+from harvest.entry import HarvestError
+from ontodoc.errors import OntoDocError
+from ontodoc.files import LEDGER
+from ontodoc.sources.formats import is_worth_reading, read_file
+from ontodoc.sources.items import Failure, Item, SourceFile, is_location
 
 Target = str | os.PathLike[str]
 
-RDF_SUFFIXES = frozenset({".ttl", ".nt", ".nq", ".trig", ".n3", ".rdf", ".owl", ".jsonld"})
-_OTHER_SUFFIXES = frozenset({
-    ".jsonl", ".ndjson", ".html", ".htm", ".xhtml", ".bib", ".bibtex", ".ris", ".json", ".xml", ".csv", ".tsv", ".ciw",
-})  # fmt: skip
-SUFFIXES = {".pdf", *RDF_SUFFIXES, *_OTHER_SUFFIXES}
-_RDF_SIGNS = {".rdf": b"", ".xml": rb"\A[^<]*(<[?!][^>]*>\s*)*<rdf:RDF", ".json": rb'"@(context|graph|id)"'}
-_TAGGED = re.compile(rb"VR 1\.0\s+PT |TY  - ")  # Web of Science, RIS
+READING_ERRORS = (OntoDocError, HarvestError, OSError, UnicodeError)
 _REMOTE = re.compile(r"\w\w+(://|::)|doi:|arxiv:|10\.\d{4,9}/|(\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(v\d+)?$", re.IGNORECASE)
-_LOCATION = re.compile(r"(?!https?:)\w\w+(://|::)", re.IGNORECASE)
 
 
 def expand(targets: Iterable[Target]) -> Iterator[Path | str]:
@@ -35,107 +30,48 @@ def expand(targets: Iterable[Target]) -> Iterator[Path | str]:
             yield path
 
 
+def read_target(target: Path | str, rules: Path | None = None) -> Iterator[Item]:
+    """What a file or an address holds. Whatever goes wrong ends it with a Failure."""
+    if isinstance(target, Path):
+        return until_failure(target, lambda: read_file(SourceFile.at(target, rules)))
+    if is_location(target):
+        return _read_location(target, rules)
+    from ontodoc.sources.remote import fetch
+
+    return until_failure(target, lambda: fetch(target, rules))
+
+
+def until_failure(source: Path | str, read: Callable[[], Iterable[Item]]) -> Iterator[Item]:
+    try:
+        yield from read()
+    except READING_ERRORS as error:
+        yield Failure.of(source, error)
+
+
+def _read_location(location: str, rules: Path | None) -> Iterator[Item]:
+    from ontodoc.sources.locations import list_location
+
+    def items() -> Iterator[Item]:
+        for address, read in list_location(location, rules):
+            yield from until_failure(address, read)
+
+    return until_failure(location, items)
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     unreadable: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unreadable.append):
-        if "ledger.sqlite" in names:  # a library's own copies are not new papers
+        if LEDGER in names:  # a library's own copies are not new papers
             folders.clear()
             continue
         # Browsers save a page's frames and images in a folder beside it.
         saved = {f"{Path(name).stem}_files" for name in names} if folders else set()
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
-        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in SUFFIXES or _is_other_source(path))
+        yield from filter(_is_source, (Path(parent, name) for name in sorted(names) if not name.startswith(".")))
     yield from (Path(error.filename) for error in unreadable)
 
 
-def is_pdf(path: Path) -> bool:
-    if path.suffix.lower() in SUFFIXES:
-        return path.suffix.lower() == ".pdf"
-    with path.open("rb") as stream:
-        return b"%PDF-" in stream.read(1024)
-
-
-def is_rdf(path: Path) -> bool:
-    """Some suffixes are shared with bibliographies, so the file's opening decides."""
-    suffix = path.suffix.lower()
-    if suffix not in _RDF_SIGNS:
-        return suffix in RDF_SUFFIXES
-    opening = _opening(path)
-    return b"zotero.org/namespaces/export#" not in opening and bool(re.search(_RDF_SIGNS[suffix], opening))
-
-
-def _is_other_source(path: Path) -> bool:
-    """Packed JSON lines, or a bibliography saved as plain text."""
-    return is_json_lines(path) or (path.suffix.lower() == ".txt" and bool(_TAGGED.search(_opening(path))))
-
-
-def _opening(path: Path) -> bytes:
-    """Without the zeros of UTF-16. A file that cannot be read is left for its reader to report."""
-    if not (os.access(path, os.R_OK) and path.is_file()):
-        return b""
-    with path.open("rb") as stream:
-        return stream.read(8192).replace(b"\0", b"")
-
-
-def is_location(target: str) -> bool:
-    """Whether fsspec reads this, rather than the disk or the harvester."""
-    return bool(_LOCATION.match(target))
-
-
-def absolute(path: str) -> str:
-    return path if is_location(path) else str(Path(path).absolute())
-
-
-def unread_pdf(path: Path | str, *, companion: str | None = None) -> Claim:
-    """A claim that `sources.reading.complete` fills in from the PDF."""
-    name = clean(Path(str(path).partition("::")[0]).name)
-    return Claim(key="", method="extraction", source=name, path=str(path), record=Record(), companion=companion)
-
-
-def is_unread(claim: Claim) -> bool:
-    return claim.method == "extraction" and bool(claim.path) and not (claim.pdf or claim.record.error)
-
-
-def failure(target: Path | str, error: Exception) -> Claim:
-    cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
-    cause = cause.removeprefix(f"{target}: ").removeprefix(f"{Path(target).name}: ")
-    return Claim(key="", method="lookup", source=storable(str(target)), record=Record(error=cause))
-
-
-def claims_of(target: Path | str, *, rules: Path | None = None, links: bool = True) -> Iterator[Claim]:
-    """What a file or an address holds, with the PDFs that its entries link to unless `links` is off.
-
-    Whatever goes wrong ends it with a claim whose record has the error.
-    """
-    try:
-        yield from _read(target, rules, links)
-    except (OntoDocError, OSError, UnicodeError) as error:
-        yield failure(target, error)
-
-
-def _read(target: Path | str, rules: Path | None, links: bool) -> Iterable[Claim]:
-    if isinstance(target, str) and is_location(target):
-        from ontodoc.sources import locations
-
-        return locations.read_claims(target, rules)
-    if isinstance(target, str):
-        from ontodoc.sources.remote import fetch_claims
-
-        return fetch_claims(target, rules=rules)
-    if not target.is_file():
-        target.stat()  # says why, if it cannot be reached
-        raise InputError("no PDFs, pages or bibliographies in this folder" if target.is_dir() else "not a regular file")
-    if is_pdf(target):
-        return [unread_pdf(target)]
-    if is_json_lines(target):
-        from ontodoc.sources import jsonl
-
-        return jsonl.read_claims(target)
-    if is_rdf(target):
-        from ontodoc.sources.rdf import claims as rdf
-
-        return rdf.read_claims(target)
-    from ontodoc.sources import entries
-
-    return entries.read_claims(target, rules=rules, links=links)
+def _is_source(path: Path) -> bool:
+    with suppress(PermissionError):
+        return is_worth_reading(SourceFile.at(path))
+    return False

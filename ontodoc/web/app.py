@@ -14,8 +14,8 @@ from ontodoc.errors import ConflictError, InputError, NotFoundError, OntoDocErro
 from ontodoc.graph.query.running import QueryLimitError
 from ontodoc.normalize.text import clean
 from ontodoc.web.api import routes as api
-from ontodoc.web.api.openapi import description
 from ontodoc.web.guard import READ_ONLY
+from ontodoc.web.openapi import description
 from ontodoc.web.pages import accounts, duplicates, explore, resources, review
 from ontodoc.web.protocols import grobid, oai, sparql
 from ontodoc.web.rendering import STATIC, render

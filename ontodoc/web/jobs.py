@@ -10,7 +10,8 @@ import ontodoc
 from ontodoc.record import Paper
 
 if TYPE_CHECKING:
-    from ontodoc.library.uploading import Upload
+    from ontodoc.ingest.uploads import Upload
+    from ontodoc.ledger.tables.steps import Step
 
 TEI, BIBTEX = "application/xml", "application/x-bibtex"
 
@@ -42,15 +43,29 @@ def export(folder: Path, format_: str, out: Path, iris: list[str] | None, words:
             library.export(format_, out, papers=library.search_all(words, **filters) if is_search else None)
 
 
-def upload(folder: Path, name: str, content: bytes) -> list["Upload"]:
+def upload(folder: Path, name: str, content: bytes, step: int | None) -> list["Upload"]:
     """In the server, a write would wait for the interpreter behind every reader while it held the ledger."""
     with ontodoc.Library(folder, create=False) as library:
-        return library.upload(name, io.BytesIO(content))
+        return library.upload(name, io.BytesIO(content), step=step)
 
 
-def publish_confident(folder: Path) -> int:
+def publish_confident(folder: Path) -> tuple[int, int | None]:
+    """How many drafts, and the step that undoes it."""
+    with (
+        ontodoc.Library(folder, create=False) as library,
+        library.step("publish", "published the confident drafts") as step,
+    ):
+        return library.publish_confident(), step.number
+
+
+def undo(folder: Path, number: int) -> "Step":
     with ontodoc.Library(folder, create=False) as library:
-        return library.publish_confident()
+        return library.undo(number)
+
+
+def redo(folder: Path, number: int) -> "Step":
+    with ontodoc.Library(folder, create=False) as library:
+        return library.redo(number)
 
 
 def find_topics(folder: Path, k: int | None) -> None:

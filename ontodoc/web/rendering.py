@@ -15,11 +15,11 @@ from jinja2.runtime import Context
 from ontodoc.export import FORMATS
 from ontodoc.graph.query.results import IRI
 from ontodoc.graph.vocabulary import AREA, RECORD_FIELDS, TERMS, prefixed
-from ontodoc.ledger.derive import fields_of
 from ontodoc.normalize.identifiers import doi_url
 from ontodoc.normalize.languages import languages
+from ontodoc.record import AMENDMENTS, fields_of, gist
 from ontodoc.subjects.schemes import Area, areas
-from ontodoc.web.pages import charts
+from ontodoc.web import charts
 from ontodoc.web.selection import PAGE_SIZE
 from ontodoc.web.site import Site
 
@@ -33,7 +33,9 @@ METHODS = {
     "lookup": "Registry lookup",
     "jsonl": "JSON record",
     "rdf": "RDF",
-    "correction": "Corrected or confirmed by a person",
+    "manual": "Entered by a person",
+    "correction": "Corrected by a person",
+    "confirmation": "Confirmed by a person",
 }
 _FIELD_LABELS = {"doi": "DOI", "arxiv": "arXiv id", "url": "URL", "pdf_url": "PDF address", "kind": "Type of item"}
 
@@ -69,7 +71,9 @@ def _href(context: Context, iri: str) -> str:
 def _here(context: Context, **changes: Any) -> str:
     """This page's address with some parameters changed. Any change but of `page` leads to the first page."""
     request = context["request"]
-    kept = {name: value for name, value in request.query_params.items() if name not in ("page", "done", "paper")}
+    kept = {
+        name: value for name, value in request.query_params.items() if name not in ("page", "done", "paper", "step")
+    }
     query = urlencode({name: value for name, value in (kept | changes).items() if value})
     return f"{context['root']}{quote(request.scope['path'])}?{query}"
 
@@ -92,14 +96,6 @@ def _subareas() -> dict[str | None, list[Area]]:
     return below
 
 
-def _gist(value: Any) -> str:
-    """Any field's value as one text."""
-    if isinstance(value, list):
-        return "; ".join(map(_gist, value))
-    named = (getattr(value, part, None) for part in ("name", "text", "label", "code", "iri"))
-    return str(next(filter(None, named), value))
-
-
 def _is_web_address(text: str | None) -> bool:
     """Only these become links: an address of another scheme could be a script."""
     return str(text).lower().startswith(("http://", "https://"))
@@ -118,7 +114,9 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(here=_here, static=_static, charts=charts, areas=areas, subareas=_subareas)
-_templates.globals.update(languages=languages, stated=fields_of, gist=_gist, TERMS=TERMS, METHODS=METHODS)
+_templates.globals.update(
+    languages=languages, stated=fields_of, gist=gist, TERMS=TERMS, METHODS=METHODS, AMENDMENTS=AMENDMENTS
+)
 _templates.globals.update(EXPORTS=FORMATS, PAGE_SIZE=PAGE_SIZE, VERSION=VERSION)
 _templates.filters.update(href=_href, number=_count, label=_label, prefixed=prefixed, doi_url=doi_url, query=urlencode)
 _templates.tests.update(iri=lambda value: isinstance(value, IRI), web_address=_is_web_address)

@@ -7,7 +7,7 @@ from fastapi import Depends, Query
 from pydantic import Field
 
 from ontodoc.library import Library
-from ontodoc.library.searching import Filters
+from ontodoc.search.results import Filters
 
 PAGE_SIZE = 20
 MAX_WORDS = 2000  # characters

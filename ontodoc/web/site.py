@@ -55,9 +55,9 @@ class Site:
         self.root = urlsplit(self.url or "").path.rstrip("/")
         self.throttle = Throttle()
         self._spare = [library := Library(self.folder)]
-        self.base = library.ledger.base
+        self.base = library.base
         # Browsers send a cookie to every port of a host, so each library has its own.
-        self.cookie = f"ontodoc-{str(library.ledger.setting('identity'))[:8]}"
+        self.cookie = f"ontodoc-{library.identity[:8]}"
         self._lanes: dict[Lane, CapacityLimiter] = {}
 
     @contextmanager
@@ -68,7 +68,7 @@ class Site:
         except IndexError:
             library = Library(self.folder, create=False)
         try:
-            self.base = library.ledger.base  # an empty library can still be given another
+            self.base = library.base  # an empty library can still be given another
             yield library
         finally:
             if len(self._spare) < SPARE_LIBRARIES:

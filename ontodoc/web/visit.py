@@ -12,10 +12,9 @@ from urllib.parse import quote, urlencode
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from mimeparse import quality
-from msgspec.structs import replace
 from starlette.datastructures import FormData
 
-from ontodoc.ledger.accounts import PREFIX
+from ontodoc.ledger.tables.accounts import PREFIX
 from ontodoc.library import Library
 from ontodoc.record import Paper
 from ontodoc.web.rendering import render
@@ -44,7 +43,10 @@ def attachment(name: str) -> dict[str, str]:
 
 @dataclass
 class Visit:
-    """`user` is None for the public. `csrf` is set when a cookie signed them in, and their forms must carry it."""
+    """`user` is None for the public, whose `library` gives only what anyone may see.
+
+    `csrf` is set when a cookie signed them in, and their forms must carry it.
+    """
 
     request: Request
     site: Site
@@ -53,14 +55,7 @@ class Visit:
     csrf: str | None = None
 
     def paper(self, id_: str) -> Paper:
-        """The paper at an address, with no more than this visitor may see."""
-        return self.shown(self.library.lookup(id_, private=bool(self.user)))
-
-    def shown(self, paper: Paper) -> Paper:
-        if self.user:
-            return paper
-        authors = [replace(author, email=None) for author in paper.record.authors]
-        return replace(paper, record=replace(paper.record, authors=authors))
+        return self.library.lookup(id_, private=bool(self.user))
 
     async def ask(
         self, query: str, given: dict[str, str], formats: list[str], max_bytes: int = 0, lane: Lane = "query"
@@ -99,6 +94,7 @@ async def anyone(request: Request) -> AsyncIterator[Visit]:
                 raise HTTPException(401, "This API token is not valid.")
         elif (session := request.cookies.get(site.cookie)) and (user := library.users.holder("session", session)):
             visit.user, visit.csrf = user, hmac.new(session.encode(), b"csrf", "sha256").hexdigest()
+        library.set_public(not visit.user)
         yield visit
 
 

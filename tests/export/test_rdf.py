@@ -29,8 +29,8 @@ def full(tmp_path_factory):
     with Library(tmp_path_factory.mktemp("full"), base="https://library.example/") as library:
         fill(library).add(EVERY_TERM)
         library.edit(RANKING.title, pages="2-21", abstract=None)
-        with library.writing():
-            library.ledger.add_statements("user", [NOTE])
+        with library.ledger.transaction():
+            library.ledger.statements.add("user", [NOTE])
         yield library
 
 
@@ -58,7 +58,7 @@ def test_an_export_reads_back_as_the_same_library(full, library, tmp_path, name)
     assert b"northgate.example" not in path.read_bytes()
     assert not library.add(path).failures
     assert list(map(public, library.papers())) == list(map(public, full.papers()))
-    assert list(library.ledger.statements()) == [NOTE]
+    assert list(library.ledger.statements.about()) == [NOTE]
 
 
 def test_an_export_reads_back_after_another_tool_reordered_it(full, library, tmp_path):

@@ -7,12 +7,12 @@ import msgspec
 import pytest
 
 from ontodoc import Library, Paper
-from ontodoc.ledger.database import FORMAT
+from ontodoc.ledger.migrations import FORMAT
 
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT))
 def test_a_released_library_opens_whole(version, tmp_path):
     expected = msgspec.json.decode((HERE / f"{version}/papers.json").read_bytes(), type=list[Paper])
     with Library(shutil.copytree(HERE / f"{version}/library", tmp_path / "library")) as library:
@@ -25,7 +25,7 @@ def test_a_released_library_opens_whole(version, tmp_path):
         assert library.count() == 4
 
 
-def test_the_schema_changes_only_with_the_format(library, tmp_path):
+def test_an_upgraded_library_has_the_schema_of_a_new_one(library, tmp_path):
     tables = "SELECT name, (SELECT group_concat(name) FROM pragma_table_info(entry.name)) FROM sqlite_master entry"
-    with Library(shutil.copytree(HERE / f"{FORMAT}/library", tmp_path / "kept")) as kept:
+    with Library(shutil.copytree(HERE / "1/library", tmp_path / "kept")) as kept:
         assert dict(kept.ledger.db.execute(tables)) == dict(library.ledger.db.execute(tables))

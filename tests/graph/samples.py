@@ -77,15 +77,15 @@ def fill(library):
     """Planning cites Indexing and Ranking, Indexing cites Ranking, and the bare paper cites and revises Planning."""
     library.add(*RECORDS)
     ledger = library.ledger
-    ranking, indexing, planning, bare = (ledger.find(record.title) for record in RECORDS)
-    with library.writing():
-        ledger.set_links(planning, "references", [indexing, ranking])
-        ledger.set_links(indexing, "references", [ranking])
-        ledger.set_links(bare, "references", [planning])
-        ledger.set_links(bare, "isVersionOf", [planning])
-        ledger.set_inferences("subjects", {bare: []})
+    ranking, indexing, planning, bare = (ledger.papers.find(record.title) for record in RECORDS)
+    with library.ledger.transaction():
+        ledger.links.set(planning, "references", [indexing, ranking])
+        ledger.links.set(indexing, "references", [ranking])
+        ledger.links.set(bare, "references", [planning])
+        ledger.links.set(bare, "isVersionOf", [planning])
+        ledger.inferences.set("subjects", {bare: []})
         topic = Subject(label="Finding things", score=0.75, origin="topic", iri="https://example.org/topics/1")
-        ledger.set_inferences("topics", {ranking: [topic]})
+        ledger.inferences.set("topics", {ranking: [topic]})
     return library
 
 

@@ -110,7 +110,7 @@ def test_a_users_concept_under_an_area_counts(library):
         Record(title="One", year=2000, subjects=[Subject("H.2")]), Record(title="Two", year=2000, subjects=[own])
     )
     library.update_graph()
-    with library.writing():
+    with library.ledger.transaction():
         line = "<urn:x:lanterns> <http://www.w3.org/2004/02/skos/core#broader> <https://w3id.org/ontodoc/area/H.2> ."
-        library.ledger.add_statements("user", [line])
+        library.ledger.statements.add("user", [line])
     assert library.query("area-growth", area="H") == [{"year": 2000, "papers": 2}]

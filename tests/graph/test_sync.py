@@ -15,8 +15,8 @@ COUNT = "SELECT (COUNT(*) AS ?papers) { ?paper a od:Document }"
 
 
 def state(library, lines):
-    with library.writing():
-        library.ledger.add_statements("user", lines)
+    with library.ledger.transaction():
+        library.ledger.statements.add("user", lines)
 
 
 def assert_same_as_rebuilt(library):
@@ -65,8 +65,8 @@ def test_statements_outlive_edits_and_spare_the_records(stored):
     stored.update_graph()
     stored.edit(paper, year=2009)
     assert {row["node"] for row in stored.query("SELECT ?node { ?node <urn:x:note> 'kept' }")} == set(nodes)
-    with stored.writing():
-        stored.ledger.drop_statements("user")
+    with stored.ledger.transaction():
+        stored.ledger.statements.drop("user")
     assert not stored.query("ASK { ?node <urn:x:note> ?note }")
     assert stored.query("ASK { area:H skos:notation 'H' }")
     assert_same_as_rebuilt(stored)

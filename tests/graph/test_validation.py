@@ -49,8 +49,8 @@ def test_pyshacl_agrees(library):
     fill(library).add(EVERY_TERM)
     iri = library.show(RANKING.title).iri
     faults = rdflib.Graph().parse(data=HEAD + "".join(f"<{iri}> {fact} .\n" for fact in FAULTS))
-    with library.writing():
-        library.ledger.add_statements("user", faults.serialize(format="nt").strip().splitlines())
+    with library.ledger.transaction():
+        library.ledger.statements.add("user", faults.serialize(format="nt").strip().splitlines())
     _, report, _ = pyshacl.validate(library.to_rdflib(), shacl_graph=str(SHAPES))
     theirs = {
         (str(report.value(result, rdflib.SH.focusNode)), str(report.value(result, rdflib.SH.resultMessage)))

@@ -22,11 +22,11 @@ def pauses(monkeypatch):
 def read(tmp_path):
     """Saves a file, and gives the records that are read from it."""
     from ontodoc.normalize.records import normalize
-    from ontodoc.sources.entries import read_claims
+    from tests.harvest.files import records_in
 
     def records(name, content, **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return [normalize(claim.record, detect=False) for claim in read_claims(path, **options)]
+        return [normalize(record, detect=False) for record in records_in(path, **options)]
 
     return records

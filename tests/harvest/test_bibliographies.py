@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from ontodoc.errors import InputError
-from ontodoc.sources.entries import read_claims
+from tests.harvest.files import items_in, records_in
 from tests.pdfs import paper_pdf
 
 TITLE = "Tides & Trees in Besançon"
@@ -148,27 +148,28 @@ def test_a_linked_pdf_comes_along(library, tmp_path, link):
     paper_pdf(tmp_path / "pdfs/a.pdf")
     (path := tmp_path / "a.bib").write_text(f"@misc{{a, title={{Ours}}, file={{{link};:gone.pdf:PDF}}}}")
     assert not library.add(path, jobs=1).failures
-    (paper,) = library.ledger.papers()
+    (paper,) = library.papers()
     assert (paper.record.title, bool(library.pdf_path(paper))) == ("Ours", True)
-    assert len(list(read_claims(path, links=False))) == 1
+    with path.open("rb") as content:
+        assert len(library.upload(path.name, content)) == 1
 
 
 def test_an_edit_replaces_its_entry_but_a_namesake_does_not(library, tmp_path):
     def add(folder, title, author):
-        (tmp_path / folder).mkdir()
+        (tmp_path / folder).mkdir(exist_ok=True)
         (path := tmp_path / folder / "refs.bib").write_text(
             f"@misc{{wang2020, title={{{title}}}, author={{{author}}}}}"
         )
         return library.add(path).counts
 
     assert add("first", "Tides", "Wang, Li and Okafor, Ada") == {"added": 1}
-    assert add("moved", "Tides and Trees", "Wang, Li and Okafor, Ada") == {"updated": 1}
+    assert add("first", "Tides and Trees", "Wang, Li and Okafor, Ada") == {"updated": 1}
     assert add("other", "Salt Mines", "Wang, Mei and Brandt, Eva") == {"added": 1}
 
 
 def test_real_exports_give_their_counts(shared):
     for line in map(json.loads, (shared / "harvest/records.jsonl").read_text().splitlines()):
-        claims = list(read_claims(shared / "harvest/records" / line["file"]))
+        claims = items_in(shared / "harvest/records" / line["file"])
         assert (len(claims), claims[0].record.title) == (line["records"], line["first_title"])
         assert all(claim.record.title for claim in claims)
         assert len({claim.key for claim in claims}) == len(claims)
@@ -180,7 +181,7 @@ def test_macros_cross_references_and_line_numbers_reach_across_a_long_bibtex_fil
         f"@string{{po = {{Ports}}}}\n@inproceedings{{a, title={{First}}, crossref={{z}}}}\n{filler}"
         "@article{broken, title={Oops\n@proceedings{z, title=po, year=2008}\n"
     )
-    first, *notes, broken, _ = (claim.record for claim in read_claims(path))
+    first, *notes, broken, _ = records_in(path)
     assert (first.venue, first.date) == ("Ports", "2008")
     assert [note.title for note in notes] == [f"Note {n}" for n in range(250)]
     assert broken.error.startswith("line 503:")
@@ -190,7 +191,7 @@ def test_a_long_dublin_core_file_is_read_whole_or_refused_whole(tmp_path):
     records = "".join(f"<r><dc:title>Café {n}</dc:title><dc:date>2008</dc:date></r>" for n in range(3000))
     opening, path = '<all xmlns:dc="http://purl.org/dc/elements/1.1/">', tmp_path / "long.xml"
     path.write_text(f"{opening}{records}<r><dc:title>R & D</dc:title></r></all>", encoding="utf-8")
-    assert [claim.record.title for claim in read_claims(path)] == [*(f"Café {n}" for n in range(3000)), "R & D"]
+    assert [record.title for record in records_in(path)] == [*(f"Café {n}" for n in range(3000)), "R & D"]
     path.write_text(opening + records, encoding="utf-8")
     with pytest.raises(InputError, match="cut off"):
-        next(read_claims(path))
+        items_in(path)

@@ -35,7 +35,7 @@ def test_the_command_walks_every_result_page(run, shelf, library):
     assert "Reached the end" in result.stderr
     assert shelf.requests[0] == "/robots.txt"
     assert [agent.split("/")[0] for agent in shelf.agents] == ["OntoDoc"]
-    assert {paper.record.url for paper in library.ledger.papers()} == {f"{shelf.url}/paper/{n}" for n in range(6)}
+    assert {paper.record.url for paper in library.papers()} == {f"{shelf.url}/paper/{n}" for n in range(6)}
 
 
 def test_a_limited_run_is_resumed_and_nothing_is_fetched_twice(library, shelf):
@@ -53,7 +53,7 @@ def test_pdfs_join_their_pages_and_are_downloaded_once(library, shelf, tmp_path)
             tmp_path / "a.pdf", f"Heading {SURNAMES[n]}", abstract=TOPICS[n] * 20
         ).read_bytes()
     crawl(library, shelf, pdfs=True, limit=2, jobs=1)
-    papers = list(library.ledger.papers())
+    papers = list(library.papers())
     assert [paper.record.title for paper in papers] == [title_of(0), title_of(1)]
     assert all(library.pdf_path(paper) for paper in papers)
     report = crawl(library, shelf, pdfs=True)
@@ -122,7 +122,7 @@ def test_a_page_cannot_steer_the_crawler_elsewhere(library, shelf, tmp_path):
         shelf.routes["/files/2.pdf"] = (302, {"Location": f"{other.url}/2.pdf"}, "")
         crawl(library, shelf, pdfs=True)
         assert other.requests == []
-    assert [library.pdf_path(paper) for paper in library.ledger.papers()] == [None, None]
+    assert [library.pdf_path(paper) for paper in library.papers()] == [None, None]
 
 
 def test_a_name_that_turns_private_after_the_check_is_sent_nothing(site, monkeypatch):

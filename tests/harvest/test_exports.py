@@ -2,19 +2,20 @@ import csv
 import io
 import shutil
 import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from harvest.files import read_bytes
 from ontodoc.export import bibtex, csl, dc_csv, ris
 from ontodoc.normalize.kinds import KINDS
 from ontodoc.normalize.records import normalize
 from ontodoc.normalize.text import clean
 from ontodoc.record import Author, Paper, Record, Subject, Value
-from ontodoc.sources.records import record_of
+from tests.harvest.files import records_in
 
 WRITERS = pytest.mark.parametrize("writer", [bibtex, ris, csl, dc_csv])
 FULL = Record(
@@ -52,8 +53,9 @@ def written(writer, *records):
 
 
 def read_back(writer, *records):
-    entries = read_bytes(written(writer, *records).encode()).entries
-    return [normalize(record_of(entry), detect=False) for entry in entries]
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "export")).write_bytes(written(writer, *records).encode())
+        return [normalize(record, detect=False) for record in records_in(path)]
 
 
 @WRITERS

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from ontodoc.errors import InputError
-from ontodoc.sources.entries import read_claims
+from ontodoc.sources.items import Deletion, Failure
+from tests.harvest.files import items_in
 from tests.harvest.servers import ABSTRACT, in_turn, oai_error, oai_list, oai_record, oai_response
 
 
@@ -59,7 +60,8 @@ def test_dates_are_sent_at_one_precision(library, repository):
 def test_a_second_run_asks_for_what_changed_and_applies_it(library, repository, granularity, since):
     repository.granularity = granularity
     library.harvest(repository.endpoint)
-    repository.batches[""] = oai_list([oai_record(1, deleted=True), oai_record(2, "<dc:title>Corrected</dc:title>")])
+    corrected = oai_record(2).replace("<dc:title>", "<dc:title>More on ")
+    repository.batches[""] = oai_list([oai_record(1, deleted=True), corrected])
     report = library.harvest(repository.endpoint)
     assert repository.asked[-1]["from"] == since
     assert (report.counts, report.deleted, library.count()) == ({"updated": 1}, 1, 8)
@@ -108,7 +110,7 @@ def test_what_is_safe_to_mend_is_mended(library, repository):
     noisy = f"<b>Warning</b>: deprecated\n{oai_list([record])}\n<br />Notice: undefined index"
     repository.batches[""] = noisy.encode().replace(b"BAD", b"\xff")
     assert library.harvest(repository.endpoint).complete
-    assert next(iter(library.ledger.papers())).record.title == "Salt & Sand bars \ufffd"
+    assert next(iter(library.papers())).record.title == "Salt & Sand bars \ufffd"
 
 
 def test_a_saved_response_cannot_read_local_files(read, tmp_path):
@@ -151,6 +153,6 @@ def test_real_responses_give_their_counts(shared):
     listed = map(json.loads, (shared / "harvest/oai.jsonl").read_text().splitlines())
     for line in listed:
         if line["prefix"] == "oai_dc" and line["records"] and line["verb"] != "ListIdentifiers":
-            claims = list(read_claims(shared / "harvest/oai" / line["file"]))
-            assert (len(claims), sum(claim.withdrawn for claim in claims)) == (line["records"], line["deleted"])
-            assert not any(claim.record.error for claim in claims)
+            kinds = [type(item) for item in items_in(shared / "harvest/oai" / line["file"])]
+            assert (len(kinds), kinds.count(Deletion)) == (line["records"], line["deleted"])
+            assert Failure not in kinds

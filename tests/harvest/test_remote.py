@@ -66,5 +66,5 @@ def test_addresses_of_a_page_a_pdf_and_a_bibliography(site, library, tmp_path):
         "/refs.bib": "@article{a, title={Salt Mines}}",
     }
     report = library.add(*(site.url + path for path in [*site.routes, "/missing"]), jobs=1)
-    assert {paper.record.title for paper in library.ledger.papers()} == {"Tides in Trees", TITLE, "Salt Mines"}
+    assert {paper.record.title for paper in library.papers()} == {"Tides in Trees", TITLE, "Salt Mines"}
     assert [failure.error for failure in report.failures] == ["the server answered 404 Not Found"]

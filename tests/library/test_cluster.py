@@ -43,7 +43,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(library, tmp_path)
 
 @pytest.mark.heavy
 def test_a_port_that_never_answers_is_no_scheduler(library, tmp_path, monkeypatch):
-    monkeypatch.setattr("ontodoc.sources.cluster.WAIT_SECONDS", 1)
+    monkeypatch.setattr("ontodoc.sources.preparing.cluster.WAIT_SECONDS", 1)
     paper_pdf(tmp_path / "a.pdf", "Indexing Archives")
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(InputError, match="no Dask scheduler"):
         library.add(tmp_path / "a.pdf", scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")

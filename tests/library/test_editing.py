@@ -37,7 +37,7 @@ def test_an_edit_survives_adding_and_reading_again(library, tmp_path):
     library.add(pdf)
     paper = library.reprocess(pdf)
     assert (paper.record.title, paper.record.abstract) == ("Corrected", None)
-    assert library.claims(paper)[-1].record.title == TITLE
+    assert library.claims(paper)[0].record.title == TITLE
 
 
 def test_a_removed_paper_stays_removed_until_restored(library, lines):

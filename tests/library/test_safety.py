@@ -44,7 +44,7 @@ def test_a_damaged_ledger_is_named(tmp_path):
 def test_a_backup_taken_during_a_write_holds_what_was_finished(library, tmp_path):
     library.add(paper_pdf(tmp_path / "a.pdf"))
     finished = library.edit(TITLE, venue="Finished")
-    with Library(library.path) as writer, writer.writing():
+    with Library(library.path) as writer, writer.ledger.transaction():
         writer.add(Record(title="Unfinished"))
         library.backup(tmp_path / "copy")
     with Library(tmp_path / "copy") as copy:

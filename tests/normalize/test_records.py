@@ -51,11 +51,6 @@ def test_addresses_leave_the_published_fields():
     assert normalize(Record(authors=[author])).authors == [Author("Ana Silva", ["Porto, Portugal"], "ana@up.pt")]
 
 
-def test_an_abstract_loses_its_addresses_and_keeps_its_measures():
-    record = normalize(Record(abstract="We raise mAP@0.5 and pass@k. E-mail: ana@up.pt"))
-    assert record.abstract == "We raise mAP@0.5 and pass@k."
-
-
 @given(st.text(st.characters(codec="ascii")))
 def test_plain_and_accented_text_fold_alike(text):
     assert fold(f"{text} e") == fold(f"{text} é")

@@ -4,7 +4,7 @@ import pytest
 
 from ontodoc import extract
 from ontodoc.record import Author, Claim, Evidence, Record
-from ontodoc.resolve.advice import Adviser
+from ontodoc.resolve.header_corrector import HeaderCorrector
 
 KNOWN = "Sorting Pebbles on a Moving Conveyor Belt"
 
@@ -19,7 +19,7 @@ def advised(library, lines):
     def advise(names, title="Clouds over Lisbon", confidence=0.5, page=()):
         evidence = {field: Evidence(confidence) for field in ("title", "authors")}
         record = Record(title=title, authors=list(map(Author, names)), evidence=evidence)
-        Adviser(library.ledger).advise(record, lambda _: page)
+        HeaderCorrector(library.ledger).correct(record, lambda _: page)
         return record.title, [author.name for author in record.authors]
 
     return advise

@@ -32,7 +32,7 @@ def partition(library, state="live"):
 
 
 def paper_with(library, key):
-    return library.ledger.paper(library.ledger.paper_of(key))
+    return library.ledger.records.paper(library.ledger.claims.paper_of(key))
 
 
 @pytest.mark.parametrize(
@@ -178,8 +178,8 @@ def test_a_companion_may_come_before_its_entry(library):
 
 
 def test_merges_never_change_what_is_public(library):
-    add(library, claim("a"))
     add(library, claim("d", abstract="Secret."), draft=True)
+    add(library, claim("a"))
     assert (partition(library), partition(library, "draft")) == (["a"], ["d"])
     with pytest.raises(InputError, match="confirm or restore"):
         library.merge(paper_with(library, "a"), paper_with(library, "d"))
@@ -198,38 +198,38 @@ def test_a_correction_finds_the_twin(library):
 def test_a_merge_is_remembered_and_undone_with_its_iri_and_corrections(library):
     add(library, claim("a"), claim("b", "Sorting Stones on a Moving Conveyor Belt"))
     first, second = paper_with(library, "a"), library.edit(paper_with(library, "b"), title="Stones in Motion")
-    library.merge(second, first)
+    merge = library.merge(second, first)
     add(library, claim("a", venue="Belts"), claim("c"))
     assert partition(library) == ["abc"]
     assert (library.show(first.iri).iri, library.show(second.iri).aliases) == (second.iri, [first.iri])
-    library.undo()
+    library.undo(merge.number)
     assert partition(library) == ["ac", "b"]
     assert [library.show(paper.iri).record.title for paper in (first, second)] == [TITLE, "Stones in Motion"]
     with pytest.raises(NotFoundError):
-        library.undo()
+        library.undo(merge.number)
 
 
 def test_a_merge_overrules_dois_for_later_sources_too(library):
     add(library, claim("a", doi="10.1000/a"), claim("b", doi="10.1000/b"), claim("z", "Clouds over Lisbon"))
-    library.merge("10.1000/a", "10.1000/b")
+    first = library.merge("10.1000/a", "10.1000/b").number
     add(library, claim("c", doi="10.1000/b"), claim("d", doi="10.1000/d"))
     assert partition(library) == ["abc", "d", "z"]
-    library.merge(paper_with(library, "z"), paper_with(library, "a"))
+    second = library.merge(paper_with(library, "z"), paper_with(library, "a")).number
     with pytest.raises(InputError, match="undo that one first"):
-        library.undo(1)
-    library.undo(2)
-    library.undo(1)
+        library.undo(first)
+    library.undo(second)
+    library.undo(first)
     assert partition(library) == ["a", "bc", "d", "z"]
 
 
 def test_a_split_is_remembered_and_undone(library):
     add(library, claim("a"), claim("b"), claim("c"))
     original = library.show(TITLE).iri
-    library.split(TITLE, sources=["b"])
+    split = library.split(TITLE, sources=["b"])
     add(library, claim("b", venue="Belts"))
     assert (partition(library), library.duplicates("paper")) == (["ac", "b"], [])
     parted = paper_with(library, "b").iri
-    library.undo()
+    library.undo(split.number)
     assert (partition(library), library.show(parted).iri) == (["abc"], original)
 
 
@@ -242,8 +242,8 @@ def test_commands_settle_a_doubtful_pair(library, run):
     assert run("merge", *ids).exit_code == 1
     assert run("split", *ids).exit_code == 0
     assert ([paper.id for paper in library.papers()], run("duplicates").stdout) == (ids, "")
-    assert len(run("undo", "--list").stdout.splitlines()) == 2
-    run("undo", 2)
+    assert len(run("undo", "--list").stdout.splitlines()) == 4
+    run("undo", 4)
     assert partition(library) == ["ab"]
     assert "not among its sources" in run("split", ids[0], "--source", "z").stderr
 

@@ -93,20 +93,20 @@ def test_a_corrected_name_keeps_its_iri_alive(library, add):
 def test_a_merge_is_remembered_and_undone(library, add):
     add(["Ines Quental"], ["Ines Ubbelohde"])
     one, other = firsts(library)
-    library.merge("Ines Quental", "ines ubbelohde")
+    merge = library.merge("Ines Quental", "ines ubbelohde")
     add(["Ines Ubbelohde"])
     assert (shape(library), firsts(library)[0].aliases) == ("000", (other.iri,))
-    library.undo()
+    library.undo(merge.number)
     assert [person.iri for person in firsts(library)[:2]] == [one.iri, other.iri]
 
 
 def test_a_split_is_remembered_and_undone(library, add):
     add(["Ines Quental", "Uma Voss"], ["Ines Quental", "Rolf Ubbelohde"])
-    library.split("Ines Quental", papers=[TITLES[1]])
+    split = library.split("Ines Quental", papers=[TITLES[1]])
     add(["Ines Quental", "Rolf Ubbelohde"])
     library.edit(TITLES[1], year=1999)
     assert (shape(library), library.duplicates("person")) == ("011", [])
-    library.undo()
+    library.undo(split.number)
     assert shape(library) == "000"
 
 

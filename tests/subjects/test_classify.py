@@ -50,8 +50,8 @@ def test_classifying_the_library_leaves_given_and_chosen_subjects_alone(run, lib
     library.edit(emptied["title"], subjects=None)
     before = [paper.record.subjects for paper in library.papers()]
     assert [[subject.origin for subject in row] for row in before] == [["predicted"], ["given"], ["confirmed"], []]
-    with library.writing():
-        library.ledger.set_inferences("subjects", {1: [Subject("A.1", origin="predicted")]})
+    with library.ledger.transaction():
+        library.ledger.inferences.set("subjects", {1: [Subject("A.1", origin="predicted")]})
     assert "4 papers: 3 have subjects, 1 changed" in run("classify").stderr
     assert [paper.record.subjects for paper in library.papers()] == before
 

@@ -11,7 +11,7 @@ import ontodoc
 from ontodoc import Author, Record
 from ontodoc.graph.vocabulary import AREA, DCTERMS, FOAF, SKOS
 from ontodoc.search.results import Facet
-from ontodoc.web.pages import charts
+from ontodoc.web import charts
 from tests.pdfs import EXAMPLES
 from tests.web.serving import BROWSER, HOSTILE, RECORDS, page, submit, text_of
 

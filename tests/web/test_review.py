@@ -89,7 +89,7 @@ def test_the_queue_runs_from_the_least_certain(served):
     assert page(review).xpath("//*[contains(@class, 'field unsure')]/@data-field") == ["title"]
 
     assert submit(browser, review, action="confirm").url.path == f"/paper/{middling}/edit"
-    vouched = [source.fields for source in library.show(live).sources if source.method == "correction"]
+    vouched = [source.fields for source in library.show(live).sources if source.method == "confirmation"]
     assert vouched == [("abstract", "authors", "title")]
     submit(browser, queue, "[action$=confident]")
     assert [paper.id for paper in library.queue().papers] == [worst, middling]

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ontodoc.cli.common import jobs_option, library_option, main, open_library
+from ontodoc.cli.common import format_option, jobs_option, library_option, main, open_library
 from ontodoc.cli.progress import conclude, progress, remark
 
 if TYPE_CHECKING:
-    from ontodoc.ledger.intake import Outcome
+    from ontodoc.ingest.report import Outcome
     from ontodoc.record import Record
 
 targets_argument = click.argument("targets", metavar="PATH|URL|DOI...", nargs=-1, required=True)
@@ -52,7 +52,7 @@ def add(targets: tuple[str, ...], folder: Path, base: str | None, verbose: bool,
 
 @main.command()
 @targets_argument
-@click.option("--format", "format_", type=click.Choice(["text", "jsonl"]), default="text")
+@format_option
 @jobs_option
 @scheduler_option
 @reader_option

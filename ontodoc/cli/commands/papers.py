@@ -1,18 +1,18 @@
-"""`show`, `edit`, `confirm`, `remove` and `restore`."""
+"""`show`, `edit`, `create`, `attach`, `confirm`, `remove` and `restore`."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ontodoc.cli.common import library_option, main, open_library, say
-from ontodoc.cli.describe import describe_paper
+from ontodoc.cli.common import format_option, library_option, main, open_library, say
+from ontodoc.cli.describe import describe_paper, untitled
 from ontodoc.errors import InputError, NotFoundError
 
 if TYPE_CHECKING:
-    from ontodoc.record import Paper
+    from ontodoc.ledger.tables.steps import Kind
+    from ontodoc.library import Library
 
 papers_argument = click.argument("papers", metavar="PAPER...", nargs=-1, required=True)
 
@@ -20,7 +20,7 @@ papers_argument = click.argument("papers", metavar="PAPER...", nargs=-1, require
 @main.command()
 @click.argument("paper", required=False)
 @library_option
-@click.option("--format", "format_", type=click.Choice(["text", "jsonl"]), default="text")
+@format_option
 @click.option("--state", type=click.Choice(["live", "draft", "removed"]), default="live", help="Which papers to list.")
 def show(paper: str | None, folder: Path, format_: str, state: str) -> None:
     """Show a paper and its sources, or list all papers.
@@ -39,9 +39,9 @@ def show(paper: str | None, folder: Path, format_: str, state: str) -> None:
             extra = {"id": found.id, "iri": found.iri, "state": found.state, "sources": found.sources}
             click.echo(json_line(found.record, **extra), nl=False)
         elif paper:
-            click.echo(describe_paper(found))
+            click.echo(describe_paper(found, library.disagreements(found)))
         else:
-            click.echo(f"{found.id}  {found.record.year or '    '}  {found.record.title}")
+            click.echo(f"{found.id}  {found.record.year or '    '}  {found.record.title or untitled(found)}")
 
 
 @main.command()
@@ -58,16 +58,38 @@ def edit(paper: str, changes: tuple[str, ...], folder: Path) -> None:
     Example:
       ontodoc edit skip-lists.pdf year=2008 author="Ana Silva" author="Wei Wang" subject=H.3.3 venue=
     """
-    from ontodoc.sources.corrections import field_named
-
-    values = defaultdict(list)
-    for change in changes:
-        name, equals, value = change.partition("=")
-        if not equals:
-            raise click.UsageError(f"'{change}' is not FIELD=VALUE")
-        values[field_named(name)].append(value)
-    typed = {field: given if len(given) > 1 else given[0] for field, given in values.items()}
+    typed = _typed(changes)
     click.echo(describe_paper(open_library(folder).edit(paper, typed)))
+
+
+@main.command()
+@click.argument("values", metavar="FIELD=VALUE...", nargs=-1, required=True)
+@click.option("--draft", is_flag=True, help="Keep it out of the graph until it is confirmed.")
+@library_option
+def create(values: tuple[str, ...], draft: bool, folder: Path) -> None:
+    """Make a paper with no file. The fields are those of 'edit', and a title is needed.
+
+    \b
+    Example:
+      ontodoc create title="Notes on Skip Lists" author="Ana Silva" year=2008 kind=report
+    """
+    typed = _typed(values)
+    click.echo(describe_paper(open_library(folder, create=True).create(typed, draft=draft)))
+
+
+@main.command()
+@click.argument("paper")
+@click.argument("pdf", type=click.Path(dir_okay=False, path_type=Path))
+@library_option
+def attach(paper: str, pdf: Path, folder: Path) -> None:
+    """Give a paper its PDF. What is read off the PDF only fills the paper's gaps.
+
+    \b
+    Example:
+      ontodoc attach "Notes on Skip Lists" scan.pdf
+    """
+    attached = open_library(folder).attach(paper, pdf)
+    say(f"Attached {pdf} to {attached.id}: {attached.record.title}")
 
 
 @main.command()
@@ -80,20 +102,25 @@ def confirm(papers: tuple[str, ...], folder: Path) -> None:
     Example:
       ontodoc confirm skip-lists.pdf
     """
-    _each(papers, open_library(folder).confirm, "Confirmed {id}: {title}")
+    _each(open_library(folder), "confirm", papers, "Confirmed {id}: {title}")
 
 
 @main.command()
 @papers_argument
+@click.option("--purge", is_flag=True, help="Erase them for good, with their history and the library's PDFs.")
+@click.option("--yes", "-y", is_flag=True, help="Purge without asking.")
 @library_option
-def remove(papers: tuple[str, ...], folder: Path) -> None:
+def remove(papers: tuple[str, ...], purge: bool, yes: bool, folder: Path) -> None:
     """Take papers out of the graph. Your files are not touched.
 
     \b
     Example:
       ontodoc remove 10.1145/361219.361220
     """
-    _each(papers, open_library(folder).remove, "Removed {title} (undo with 'ontodoc restore {id}')")
+    if purge:
+        _purge(open_library(folder), papers, yes)
+    else:
+        _each(open_library(folder), "remove", papers, "Removed {title} (undo with 'ontodoc restore {id}')")
 
 
 @main.command()
@@ -107,17 +134,43 @@ def restore(papers: tuple[str, ...], folder: Path) -> None:
       ontodoc show --state removed
       ontodoc restore 5f1c0a9be2d4
     """
-    _each(papers, open_library(folder).restore, "Restored {id}: {title}")
+    _each(open_library(folder), "restore", papers, "Restored {id}: {title}")
 
 
-def _each(references: tuple[str, ...], act: Callable[[str], "Paper"], done: str) -> None:
+def _typed(changes: tuple[str, ...]) -> dict[str, str | list[str]]:
+    from ontodoc.curation.typed import field_named
+
+    values = defaultdict(list)
+    for change in changes:
+        name, equals, value = change.partition("=")
+        if not equals:
+            raise click.UsageError(f"'{change}' is not FIELD=VALUE")
+        values[field_named(name)].append(value)
+    return {field: given if len(given) > 1 else given[0] for field, given in values.items()}
+
+
+def _purge(library: "Library", names: tuple[str, ...], is_sure: bool) -> None:
+    papers = [library.show(name) for name in names]
+    for paper in papers:
+        say(f"{paper.id}  {paper.record.title or ''}")
+    if not is_sure:
+        click.confirm(
+            f"Erase {'these' if papers[1:] else 'this'} for good, with all history and PDFs?", abort=True, err=True
+        )
+    library.purge(*papers)
+    say("Erased. Backups and exports that were made earlier still hold what they held.")
+
+
+def _each(library: "Library", kind: "Kind", names: tuple[str, ...], done: str) -> None:
+    """The papers are one step, though one that fails does not stop the others."""
     failed = False
-    for reference in references:
-        try:
-            paper = act(reference)
-            say(done.format(id=paper.id, title=paper.record.title))
-        except (InputError, NotFoundError) as error:
-            say(f"Error: {error}")
-            failed = True
+    with library.step(kind, f"{done.split()[0].lower()} {len(names):,} papers" if names[1:] else ""):
+        for name in names:
+            try:
+                paper = getattr(library, kind)(name)
+                say(done.format(id=paper.id, title=paper.record.title))
+            except (InputError, NotFoundError) as error:
+                say(f"Error: {error}")
+                failed = True
     if failed:
         raise click.exceptions.Exit(1)

@@ -1,15 +1,14 @@
-"""`duplicates`, `merge`, `split` and `undo`."""
+"""`duplicates`, `merge` and `split`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ontodoc.cli.commands.search import format_option
-from ontodoc.cli.common import library_option, main, open_library, say
+from ontodoc.cli.common import format_option, library_option, main, open_library, say
 
 if TYPE_CHECKING:
-    from ontodoc.resolve.decisions import Decision
+    from ontodoc.ledger.tables.steps import Step
     from ontodoc.resolve.duplicates import Kind, Suspect
 
 
@@ -60,7 +59,9 @@ def merge(survivor: str, others: tuple[str, ...], folder: Path) -> None:
 @main.command()
 @click.argument("one")
 @click.argument("other", required=False)
-@click.option("--source", "sources", multiple=True, help="A source of the paper ONE, as 'show' names it.")
+@click.option(
+    "--source", "sources", multiple=True, help="A source of the paper ONE, as 'show' names it or 'history' numbers it."
+)
 @click.option("--paper", "papers", multiple=True, help="A paper of the person or organization ONE.")
 @library_option
 def split(one: str, other: str | None, sources: tuple[str, ...], papers: tuple[str, ...], folder: Path) -> None:
@@ -77,27 +78,7 @@ def split(one: str, other: str | None, sources: tuple[str, ...], papers: tuple[s
     _report(open_library(folder).split(one, other, sources=sources, papers=papers))
 
 
-@main.command()
-@click.argument("number", type=click.IntRange(1, 10**12), required=False)
-@click.option("--list", "listing", is_flag=True, help="List the merges and splits that stand, and undo nothing.")
-@library_option
-def undo(number: int | None, listing: bool, folder: Path) -> None:
-    """Take back a merge or a split: the latest, or the one with this NUMBER.
-
-    \b
-    Example:
-      ontodoc undo --list
-      ontodoc undo 3
-    """
-    library = open_library(folder)
-    if listing:
-        for decision in library.decisions():
-            click.echo(f"{decision.number}  {decision.time}  {decision.summary}")
-    else:
-        say(f"Undone: {library.undo(number).summary}")
-
-
-def _report(decision: "Decision") -> None:
+def _report(decision: "Step") -> None:
     say(f"Done: {decision.summary} (take it back with 'ontodoc undo {decision.number}')")
 
 

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ontodoc.cli.common import library_option, main, open_library, say
+from ontodoc.cli.common import format_option, library_option, main, open_library, say
 
 if TYPE_CHECKING:
     from ontodoc.record import Paper
     from ontodoc.search.results import Results
 
-format_option = click.option("--format", "format_", type=click.Choice(["text", "jsonl"]), default="text")
 limit_option = click.option("--limit", "-n", type=click.IntRange(min=1), default=10, help="How many to show.")
 
 

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from pyoxigraph import Literal, RdfFormat, parse
+
 from ontodoc.batches import by_weight
 from ontodoc.graph.mapping.triples import Description
 from ontodoc.ledger import Ledger
+from ontodoc.normalize.emails import may_hold_email, without_emails
 from ontodoc.record import Paper
 
 
@@ -26,9 +29,20 @@ def chunks(texts: Iterable[str], size: int) -> Iterator[str]:
 
 def statements(ledger: Ledger, subjects: Iterable[str] | None = None) -> Iterator[str]:
     """The lines that are no paper's record. Those about a draft or a removed paper stay out with it."""
-    for subject, lines in groupby(ledger.statements(subjects), lambda line: line[1 : line.index(">")]):
-        number = ledger.by_iri(subject)
-        if number is None or ledger.value(
-            "SELECT state = 'live' OR iri != ? FROM papers WHERE number = ?", subject, number
-        ):
-            yield from (f"{line}\n" for line in lines)
+    for subject, lines in groupby(ledger.statements.about(subjects), lambda line: line[1 : line.index(">")]):
+        number = ledger.papers.by_iri(subject)
+        if number is None or ledger.papers.state(number) == "live":
+            yield from (f"{kept}\n" for line in lines if (kept := _public(line)))
+
+
+def _public(line: str) -> str | None:
+    """With the e-mail addresses cut out of its text. One that has an address in an IRI is left out."""
+    if not may_hold_email(line):
+        return line
+    (quad,) = parse(line, RdfFormat.N_TRIPLES, lenient=True)
+    nodes = [term.value for term in quad.triple if not isinstance(term, Literal) and hasattr(term, "value")]
+    if any(without_emails(iri) != iri for iri in nodes):
+        return None
+    if not isinstance(text := quad.object, Literal) or (bare := without_emails(text.value)) == text.value:
+        return line
+    return f"{quad.subject} {quad.predicate} {Literal(bare, language=text.language)} ."

@@ -18,7 +18,6 @@ from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.names import parse_name
 from ontodoc.normalize.text import clean, fold
 from ontodoc.record import Agent, Paper
-from ontodoc.resolve.agents.roster import agent_by_iri
 from ontodoc.subjects.schemes import codes_named
 
 MAX_NAMESAKES = 500
@@ -59,12 +58,12 @@ class Binder:
 
     def _paper(self, reference: str) -> str:
         """Among live papers, since the public must not learn of drafts."""
-        number = self._ledger.find(reference.removeprefix("<").removesuffix(">"), live=True)
-        return f"<{self._ledger.value('SELECT iri FROM papers WHERE number = ?', number)}>"
+        number = self._ledger.papers.find(reference.removeprefix("<").removesuffix(">"), live=True)
+        return f"<{self._ledger.papers.iri(number)}>"
 
     def _people(self, text: str) -> list[str]:
         """By IRI, id or ORCID; else everyone of that name; else everyone whose name has all of those words."""
-        if agent := agent_by_iri(self._ledger, text.strip("<>")):
+        if agent := self._ledger.agents.with_iri(text.strip("<>")):
             return [f"<{agent.iri}>"]
         if orcid := find_orcid(text):
             return self._found(f"?person <{OD}orcid> {literal(orcid)}")
@@ -84,8 +83,7 @@ class Binder:
     def _by_words(self, name: str) -> list[str]:
         if not (words := set(fold(name).split())):
             return []
-        sql = "SELECT iri, name FROM agents WHERE merged_into IS NULL AND (name LIKE ? OR name GLOB '*[^ -~]*')"
-        rows = self._ledger.db.execute(sql, [f"%{max(words, key=len)}%"])
+        rows = self._ledger.agents.names_with(max(words, key=len))
         people = [f"<{iri}>" for iri, known in rows if words <= set(fold(known).split())]
         if len(people) > MAX_NAMESAKES:
             raise InputError(f"'{name}' fits more than {MAX_NAMESAKES} people: give more of the name")

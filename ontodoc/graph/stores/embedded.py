@@ -7,8 +7,7 @@ number of processes read while one writes, and a kill leaves only a folder that 
 import shutil
 import time
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,6 +16,7 @@ import pyoxigraph
 from portalocker import LockFlags
 
 from ontodoc.errors import LibraryError
+from ontodoc.files import locked
 from ontodoc.graph.store import Answer, answer_of
 from ontodoc.graph.stores.sync import Progress, can_catch_up, catch_up, fill, graph_version
 from ontodoc.ledger import Ledger
@@ -63,20 +63,12 @@ def open_generation(path: Path) -> Generation:
     return Generation(path)
 
 
-@contextmanager
-def locked(path: Path, flags: LockFlags = LockFlags.EXCLUSIVE) -> Iterator[None]:
-    path.parent.mkdir(exist_ok=True)
-    with path.open("ab") as file:
-        portalocker.lock(file, flags)
-        yield
-
-
 def current(folder: Path, ledger: Ledger, progress: Progress | None = None, *, rebuild: bool = False) -> Generation:
     """A generation that holds every write that had finished when this was called."""
     wanted, version = ledger.sequence, graph_version(ledger)
     with locked(folder / "lock"), ledger.snapshot():
         found = [(_sequence(path), path) for path in folder.glob(f"{version}-*")]
-        sequence, path = max((pair for pair in found if pair[0] <= ledger.sequence), default=(0, None))
+        sequence, path = max((pair for pair in found if ledger.has_passed(pair[0])), default=(0, None))
         newest = None
         if path and not rebuild:
             with suppress(OSError):  # a damaged generation is simply replaced
@@ -125,6 +117,6 @@ def _sweep(folder: Path, keep: Path) -> None:
     shutil.rmtree(folder / "old", ignore_errors=True)
     for path in set(folder.glob("*-*")) - {keep}:
         with suppress(portalocker.LockException, OSError):
-            with locked(path / _HELD, LockFlags.EXCLUSIVE | LockFlags.NON_BLOCKING):
+            with locked(path / _HELD, wait=False):
                 pass
             shutil.rmtree(path.rename(folder / "old"))

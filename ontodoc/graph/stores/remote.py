@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from portalocker import LockFlags
 from pyoxigraph import QueryResultsFormat as Results
 from pyoxigraph import RdfFormat, parse, parse_query_results
 
 from ontodoc.batches import batched
 from ontodoc.errors import InputError, LibraryError
+from ontodoc.files import locked
 from ontodoc.graph.query.sparql import form_of, paged
 from ontodoc.graph.store import Answer, Solutions, Triples, answer_of, select
-from ontodoc.graph.stores.embedded import locked
 from ontodoc.graph.stores.sync import Progress, can_catch_up, catch_up, fill, graph_version
 from ontodoc.graph.vocabulary import OWL
 from ontodoc.ledger import Ledger
@@ -134,8 +133,8 @@ def current(
     """Bring the server up to date, and keep this library's other processes from changing it meanwhile."""
     wanted = ledger.sequence
     while True:
-        with locked(lock, LockFlags.SHARED):
-            if not rebuild and wanted <= _sequence(store, ledger) <= ledger.sequence:
+        with locked(lock, shared=True):
+            if not rebuild and wanted <= _sequence(store, ledger):
                 yield
                 return
         with locked(lock), ledger.snapshot():
@@ -149,7 +148,7 @@ def _sequence(store: RemoteStore, ledger: Ledger) -> int:
     """What the graph says of itself, so that a server that lost its data is noticed. -1 if it must be built."""
     for (stamp,) in select(store, f"SELECT ?stamp {{ <{store.graph}> <{OWL}versionInfo> ?stamp }}"):
         version, _, sequence = stamp.value.partition("-")
-        return int(sequence) if version == graph_version(ledger) else -1
+        return int(sequence) if version == graph_version(ledger) and ledger.has_passed(int(sequence)) else -1
     return -1
 
 

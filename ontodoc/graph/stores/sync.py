@@ -14,7 +14,7 @@ from ontodoc.graph.vocabulary import DCTERMS, OD, PROV
 from ontodoc.ledger import Ledger
 from ontodoc.record import Paper
 
-MAPPING = 1  # raise it when a paper's triples change, and every library builds its graph again
+MAPPING = 2  # raise it when a paper's triples change, and every library builds its graph again
 Progress = Callable[[Iterable[Paper], int], Iterable[Paper]]
 
 _CHUNK = 24 << 20  # characters: bounds the memory of a bulk load
@@ -29,13 +29,13 @@ def graph_version(ledger: Ledger) -> str:
 
 def can_catch_up(ledger: Ledger, since: int) -> bool:
     """Replacing a paper costs several times as much as loading it, so past a point it is quicker to start again."""
-    changed = len(ledger.changed_since(since)) + len(ledger.statements_changed_since(since)) // 10
-    return since <= ledger.sequence and changed <= max(100, ledger.count() // 8)
+    changed = len(ledger.papers.changed_since(since)) + len(ledger.statements.changed_since(since)) // 10
+    return ledger.has_passed(since) and changed <= max(100, ledger.papers.count() // 8)
 
 
 def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None:
     """Load an empty store."""
-    papers = progress(ledger.papers(), ledger.count()) if progress else ledger.papers()
+    papers = progress(ledger.records.public(), ledger.papers.count()) if progress else ledger.records.public()
     pieces = chunks(chain(_ontology(), descriptions(papers, ledger.base), statements(ledger)), _CHUNK)
     with ThreadPoolExecutor(1) as loader:  # the next piece is written while the last one loads
         loading = loader.submit(store.add, next(pieces))
@@ -47,8 +47,8 @@ def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None
 
 def catch_up(store: Store, ledger: Ledger, since: int) -> None:
     """Forget every node that may have changed, and state it again."""
-    update, subjects = _Update(store, ledger), ledger.statements_changed_since(since)
-    for numbers in batched(ledger.changed_since(since), _BATCH):
+    update, subjects = _Update(store, ledger), ledger.statements.changed_since(since)
+    for numbers in batched(ledger.papers.changed_since(since), _BATCH):
         update.replace_papers(numbers)
     for iris in batched(subjects, _BATCH):
         update.replace_statements(iris)
@@ -62,7 +62,7 @@ class _Update:
         self._containers = f"<{self._base}venue/"
 
     def replace_papers(self, numbers: Sequence[int]) -> None:
-        papers = list(self._ledger.papers(numbers))
+        papers = list(self._ledger.records.public(numbers))
         nodes = [f"<{paper.iri}>" for paper in papers]
         parts, named = self._reached_from(nodes)
         fresh = [Description(paper, self._base) for paper in papers if paper.state == "live"]
@@ -81,7 +81,7 @@ class _Update:
         linked = select(self._store, f"SELECT DISTINCT ?node {{ {_values('?node', nodes)} ?node a ?class }}")
         papers = [*iris, *filter(None, (self._paper_naming(str(node)) for (node,) in linked))]
         self._restate(nodes, [line for line in _ontology() if line.startswith(tuple(nodes))])
-        if numbers := {number for iri in papers if (number := self._ledger.by_iri(iri)) is not None}:
+        if numbers := {number for iri in papers if (number := self._ledger.papers.by_iri(iri)) is not None}:
             self.replace_papers(sorted(numbers))
 
     def _reached_from(self, papers: list[str]) -> tuple[set[str], set[str]]:

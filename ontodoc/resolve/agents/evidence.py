@@ -11,8 +11,8 @@ from ontodoc.normalize.text import word_set
 from ontodoc.record import Author, Record
 from ontodoc.resolve.agents.institutions import institution
 from ontodoc.resolve.agents.personal_names import Name, parse
-from ontodoc.resolve.papers.titles import title_words
-from ontodoc.resolve.papers.venues import venue_words
+from ontodoc.resolve.titles import title_words
+from ontodoc.resolve.venues import venue_words
 
 
 class Worth(NamedTuple):

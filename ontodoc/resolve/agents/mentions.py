@@ -2,81 +2,72 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
-from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from ontodoc.ledger import AMONG, Change, Ledger, among
+from ontodoc.ledger import Change, Ledger
+from ontodoc.ledger.events import Mention
 from ontodoc.record import Agent, Author, Paper, Record
-from ontodoc.resolve.agents import organizations, roster
+from ontodoc.resolve.agents import organizations
 from ontodoc.resolve.agents.evidence import Byline, Clues
+from ontodoc.resolve.agents.naming import clues_of, forget_clues
 from ontodoc.resolve.agents.people import People
 from ontodoc.resolve.agents.personal_names import Name, compatible, parse
-from ontodoc.resolve.papers import placing as papers
 
 Known = dict[int | str, int]  # agents by an author's position, or by an organization's printed name
+Row = tuple[int, int, str, int, str | None]  # a Mention, which is slower to make
 
 
-class Mention(NamedTuple):
-    paper: int
-    position: int  # from 1 in the byline, or 0
-    printed: str
-    agent: int
-    orcid: str | None
-
-
-def assign(ledger: Ledger, changes: list[Change], imported: Mapping[int, Paper]) -> None:
+def assign_agents(ledger: Ledger, changes: list[Change], imported: Mapping[int, Paper], *, may_merge: bool) -> None:
     """Rewrite the mentions of changed papers. A name keeps the agent that it had, or that it came with from RDF."""
-    former = defaultdict(list)
-    sql = f"DELETE FROM mentions WHERE paper {AMONG} RETURNING *"
-    for row in ledger.db.execute(
-        sql, [among(change.number for change in changes if change.before is not None)]
-    ).fetchall():
-        former[row[0]].append(Mention(*row))
+    older = [change for change in changes if change.before is not None]
+    former = ledger.mentions.of_papers(change.number for change in older)
     known = {
-        change.number: _imported(ledger, imported[change.number], change)
-        if change.number in imported and change.before is None
-        else _kept(ledger, former[change.number], change.record)
-        for change in changes
-        if change.number in imported or change.number in former
+        number: _kept(ledger, former[number], change.record) for change in older if (number := change.number) in former
     }
-    _assign_organizations(ledger, changes, known)
-    _assign_people(ledger, changes, known, imported)
-    for mentions in filter(None, former.values()):
-        _tidy(ledger, mentions)
-    papers.follow(ledger, changes, imported)
-
-
-def relearn(ledger: Ledger, numbers: list[int]) -> None:
-    """Give these people the clues of the papers that are theirs now, after papers have moved between them."""
-    sql = f"SELECT paper, position, agent FROM mentions JOIN papers ON number = paper WHERE agent {AMONG}"
-    rows = ledger.db.execute(f"{sql} AND position AND state = 'live'", [among(numbers)]).fetchall()
-    bylines = {paper: Byline(record) for paper, record in ledger.records({row[0] for row in rows}).items()}
-    found = [(agent, bylines[paper].clues(position - 1)) for paper, position, agent in rows]
-    keys = {clue for _, clues in found for clue in clues}
-    ledger.db.execute(
-        f"DELETE FROM clues WHERE clue {AMONG}"
-        f" AND (SELECT coalesce(merged_into, number) FROM agents WHERE number = agent) {AMONG}",
-        (among(keys), among(numbers)),
-    )
-    people = People(ledger, keys, numbers)
-    for agent, clues in found:
-        people.learn(people[agent], clues)
-    people.save()
-    for number in numbers:
-        roster.describe_anew(ledger, number)
+    known |= {c.number: _imported(ledger, imported[c.number], c) for c in changes if c.number in imported}
+    settled = {change.number for change in changes if change.number in imported or not may_merge}
+    rows = _organizations(ledger, changes, known) + _people(ledger, changes, known, settled)
+    now: dict[int, list[Mention]] = {change.number: [] for change in older}
+    ledger.mentions.add(row for row in rows if row[0] not in now)
+    for row in rows:
+        if row[0] in now:
+            now[row[0]].append(Mention._make(row))
+    former = ledger.mentions.of_papers(now)  # as merges of people have just left them
+    departed = {paper: sorted(set(former[paper]) - set(mentions)) for paper, mentions in now.items()}
+    arrived = {paper: sorted(set(mentions) - set(former[paper])) for paper, mentions in now.items()}
+    for change in older:
+        if departed[change.number] or arrived[change.number]:
+            ledger.mentions.replace(change.number, departed[change.number], arrived[change.number])
+        if (change.state == "live") != (change.state_before == "live"):
+            ledger.stale_agents.update(mention.agent for mention in now[change.number])
+    for paper, mentions in departed.items() if may_merge else ():
+        if mentions:
+            _hand_on(ledger, mentions, ledger.papers.survivor(paper))
+    _forget_departed(ledger, older)
 
 
 def _imported(ledger: Ledger, paper: Paper, change: Change) -> Known:
+    """Another library may have given a known IRI to someone else."""
     creators = paper.creators if len(paper.creators) == len(change.record.authors) else []
     named: list[tuple[int | str, Agent]] = [*enumerate(creators, 1), *paper.organizations.items()]
-    return {where: roster.adopt(ledger, agent) for where, agent in named}
+    return {where: ledger.agents.adopt(agent) for where, agent in named if not _is_someone_else(ledger, agent)}
+
+
+def _is_someone_else(ledger: Ledger, agent: Agent) -> bool:
+    if not (number := ledger.agents.by_iri(agent.iri, follow_merges=False)):
+        return False
+    known = ledger.agents.get(number)
+    if known.is_organization or agent.is_organization:
+        return known.is_organization != agent.is_organization
+    if known.orcid and agent.orcid:
+        return known.orcid != agent.orcid
+    return not compatible(parse(known.name), parse(agent.name))
 
 
 def _kept(ledger: Ledger, mentions: list[Mention], record: Record) -> Known:
     known: Known = {mention.printed: mention.agent for mention in mentions if not mention.position}
-    sql = f"SELECT number FROM agents WHERE number {AMONG} AND is_organization"
-    groups = set(ledger.column(sql, among(mention.agent for mention in mentions)))
+    groups = ledger.agents.organizations_among(mention.agent for mention in mentions)
     free = defaultdict(list)
     for mention in sorted(mention for mention in mentions if mention.position):
         free[parse(mention.printed).block].append(mention)
@@ -95,9 +86,10 @@ def _is_still(author: Author, mention: Mention, is_organization: bool) -> bool:
     return compatible(parse(author.name), parse(mention.printed))
 
 
-def _assign_organizations(ledger: Ledger, changes: list[Change], known: Mapping[int, Known]) -> None:
+def _organizations(ledger: Ledger, changes: list[Change], known: Mapping[int, Known]) -> list[Row]:
     named = []
-    for number, _, _, record, _ in changes:
+    for change in changes:
+        number, record = change.number, change.record
         places = {record.publisher: False} if record.publisher else {}
         for position, author in enumerate(record.authors, 1):
             places.update(dict.fromkeys(author.affiliations, True))
@@ -108,11 +100,12 @@ def _assign_organizations(ledger: Ledger, changes: list[Change], known: Mapping[
     new = [(paper, name) for (paper, _, name), agent in zip(named, kept, strict=True) if not agent]
     live = {change.number for change in changes if change.state == "live"}
     found = organizations.identify(ledger, [name for _, name in new], {name for paper, name in new if paper in live})
-    rows = [(paper, at, name[0], agent or found[name]) for (paper, at, name), agent in zip(named, kept, strict=True)]
-    ledger.db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL)", rows)
+    return [
+        (paper, at, name[0], agent or found[name], None) for (paper, at, name), agent in zip(named, kept, strict=True)
+    ]
 
 
-def _assign_people(ledger: Ledger, changes: list[Change], known: Mapping[int, Known], as_given: Container[int]) -> None:
+def _people(ledger: Ledger, changes: list[Change], known: Mapping[int, Known], settled: Container[int]) -> list[Row]:
     """A draft teaches nothing, since it must not rename or merge anyone whom the public sees."""
     authors = list(_authors(changes))
     kept = {
@@ -122,21 +115,21 @@ def _assign_people(ledger: Ledger, changes: list[Change], known: Mapping[int, Kn
     for (paper, _), number in kept.items():
         people[number].papers.add(paper)
     rows = []
-    for (paper, id_, state, _, _), position, author, name, clues in authors:
-        agent = kept.get((paper, position))
-        if agent and author.orcid and people[agent].orcid not in (None, author.orcid):
+    for change, position, author, name, clues in authors:
+        paper, agent = change.number, kept.get((change.number, position))
+        is_settled = agent and paper in settled
+        if agent and not is_settled and author.orcid and people[agent].orcid not in (None, author.orcid):
             agent = None
-        candidates = [] if agent and paper in as_given else people.candidates(author, name, clues, paper)
-        person = people[agent] if agent else people.choose(author, name, candidates, f"{id_} {author.name}")
+        candidates = [] if is_settled else people.candidates(author, name, clues, paper)
+        person = people[agent] if agent else people.choose(author, name, candidates, f"{change.id} {author.name}")
         person.papers.add(paper)
-        if state == "live":
+        if change.state == "live":
             people.describe(person, author.name, author.orcid, bool(author.affiliations))
             people.learn(person, clues)
             people.connect(person, candidates)
         rows.append((paper, position, author, person.number))
     people.save()
-    mentions = [(paper, at, author.name, people[agent].number, author.orcid) for paper, at, author, agent in rows]
-    ledger.db.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", mentions)
+    return [(paper, at, author.name, people[agent].number, author.orcid) for paper, at, author, agent in rows]
 
 
 def _authors(changes: list[Change]) -> Iterator[tuple[Change, int, Author, Name, Clues]]:
@@ -147,17 +140,14 @@ def _authors(changes: list[Change]) -> Iterator[tuple[Change, int, Author, Name,
                 yield change, index + 1, author, byline.names[index], byline.clues(index)
 
 
-def _tidy(ledger: Ledger, former: list[Mention]) -> None:
-    """After a correction or a merge of papers, an agent left with no paper leads on to the one that took its place."""
-    paper = ledger.value("SELECT coalesce(merged_into, number) FROM papers WHERE number = ?", former[0].paper)
-    present = [Mention(*row) for row in ledger.db.execute("SELECT * FROM mentions WHERE paper = ?", [paper])]
-    newcomers = sorted(set(present) - set(former))
-    for mention in sorted(set(former) - set(present)):
-        agent = roster.survivor(ledger, mention.agent)
-        if ledger.value("SELECT 1 FROM mentions WHERE agent = ?", agent):
-            roster.describe_anew(ledger, agent)
-        elif mention.position and (heir := _heir(mention, newcomers)):
-            roster.merge(ledger, agent, heir.agent)
+def _hand_on(ledger: Ledger, departed: list[Mention], paper: int) -> None:
+    """After a correction or a merge of papers, a person left with no paper leads on to the one who took their place."""
+    stayed = {mention.agent for mention in departed}
+    present = [m for m in ledger.mentions.of_papers([paper])[paper] if m.position and m.agent not in stayed]
+    for mention in departed:
+        agent = ledger.agents.survivor(mention.agent)
+        if mention.position and not ledger.mentions.has_any(agent) and (heir := _heir(mention, present)):
+            ledger.agents.merge(agent, heir.agent, is_alias=ledger.papers.state(paper) == "live")
 
 
 def _heir(mention: Mention, present: list[Mention]) -> Mention | None:
@@ -166,6 +156,13 @@ def _heir(mention: Mention, present: list[Mention]) -> Mention | None:
     def likeness(other: Mention) -> float:
         return 100 * compatible(name, parse(other.printed)) + fuzz.ratio(mention.printed, other.printed)
 
-    near = (other for other in present if other.position and abs(other.position - mention.position) < 20)
-    best = max(near, key=likeness, default=None)
+    best = max((other for other in present if abs(other.position - mention.position) < 20), key=likeness, default=None)
     return best if best and likeness(best) > 80 else None
+
+
+def _forget_departed(ledger: Ledger, changes: list[Change]) -> None:
+    """Where a paper is no longer live, or its byline has changed."""
+    were_live = ((change, change.before) for change in changes if change.before and change.state_before == "live")
+    if clues := clues_of(was for now, was in were_live if now.state != "live" or was.authors != now.record.authors):
+        holders = {ledger.agents.survivor(agent) for agent in {agent for _, agent in ledger.agents.holders(clues)}}
+        forget_clues(ledger, holders & ledger.stale_agents, clues)

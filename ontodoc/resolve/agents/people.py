@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from msgspec import Struct, json
+from msgspec import Struct
 
-from ontodoc.ledger import AMONG, Ledger, among
+from ontodoc.ledger import Ledger
+from ontodoc.ledger.tables.agents import NewAgent
 from ontodoc.record import Author
-from ontodoc.resolve.agents import evidence, roster
+from ontodoc.resolve.agents import evidence
 from ontodoc.resolve.agents.evidence import Clues
 from ontodoc.resolve.agents.personal_names import Name, compatible, fullness, parse
 
@@ -41,11 +42,10 @@ class People:
         """Load the people who hold any of these clues, and the known ones."""
         self.ledger = ledger
         self._holders: dict[int, tuple[int, ...]] = {}
-        sql = "SELECT clue, agent FROM json_each(?) CROSS JOIN clues ON clue = value"  # twice as fast as IN
-        for clue, agent in ledger.db.execute(sql, [among(sorted(clues))]):
+        for clue, agent in ledger.agents.holders(clues):
             self._holders[clue] = (*self._holders.get(clue, ()), agent)
-        self._strangers = roster.strangers(ledger)
-        self._next = roster.next_number(ledger)
+        self._strangers = ledger.agents.told_apart()
+        self._next = ledger.agents.next_number()
         self._people: dict[int, Person] = {}
         self._aliases: dict[int, list[int]] = {}
         self._learnt: dict[int, list[int]] = {}
@@ -116,36 +116,25 @@ class People:
 
     def save(self) -> None:
         """People who came and were merged within the batch leave no trace."""
-        ledger, people = self.ledger, self._people
+        agents, people = self.ledger.agents, self._people
         standing = [person for number, person in people.items() if person.number == number]
-        roster.enrol(
-            ledger, [(p.number, p.seed, p.printed, p.orcid, False, p.is_affiliated) for p in standing if p.seed]
-        )
+        agents.add([NewAgent(p.number, p.seed, p.printed, p.orcid, False, p.is_affiliated) for p in standing if p.seed])
+        changed = [person for person in standing if person.is_changed and not person.seed]
         for person in standing:
             for loser in person.absorbed:
-                roster.merge(ledger, loser, person.number)
-            if person.is_changed and not person.seed:
-                roster.describe(ledger, person.number, person.printed, person.orcid)
-                sql = "UPDATE agents SET is_affiliated = ? WHERE number = ?"
-                ledger.db.execute(sql, (person.is_affiliated, person.number))
+                agents.merge(loser, person.number)
+        for person in changed:
+            agents.rename(person.number, person.printed, person.orcid)
+        agents.set_affiliated(person.number for person in changed if person.is_affiliated)
         learnt: dict[int, list[int]] = {}
         for number, clues in self._learnt.items():
             learnt.setdefault(people[number].number, []).extend(clues)
-        ledger.db.execute(
-            "INSERT OR IGNORE INTO clues SELECT clue.value, person.key"
-            " FROM json_each(?) person, json_each(person.value) clue",
-            [json.encode(learnt).decode()],
-        )
+        agents.add_clues(learnt)
         pairs = ((sorted((people[one].number, people[other.number].number)), other) for one, other in self._doubts)
-        roster.doubt(ledger, [(a, b, other.odds, _reason(other.shared)) for (a, b), other in pairs if a != b])
+        agents.doubt((a, b, other.odds, _reason(other.shared)) for (a, b), other in pairs if a != b)
 
     def _load(self, numbers: set[int]) -> None:
-        for asked, former_name, number, name, orcid, is_affiliated in self.ledger.db.execute(
-            "SELECT asked.number, asked.name, now.number, now.name, now.orcid, now.is_affiliated FROM agents asked"
-            " CROSS JOIN agents now ON now.number = coalesce(asked.merged_into, asked.number)"
-            f" WHERE asked.number {AMONG}",
-            [among(numbers)],
-        ):
+        for asked, former_name, number, name, orcid, is_affiliated in self.ledger.agents.people(numbers):
             if number not in self._people:
                 self._people[number] = Person(number, name, parse(name), orcid, bool(is_affiliated))
             if asked != number:
@@ -168,7 +157,7 @@ class People:
             return False
         ours, theirs = (() if person.seed else (person.number, *person.absorbed) for person in (one, other))
         return not any(
-            (a, b) in self._strangers or roster.wrote_together(self.ledger, a, b) for a in ours for b in theirs
+            (a, b) in self._strangers or self.ledger.mentions.share_a_byline(a, b) for a in ours for b in theirs
         )
 
     def _merge(self, older: int, newer: int) -> None:

@@ -6,19 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from msgspec.structs import replace
-
-from ontodoc.ledger import AMONG, Ledger, among
-from ontodoc.ledger.reading import decode_claim, decode_record
+from ontodoc.ledger import Ledger
+from ontodoc.ledger.tables.matches import Verdict
 from ontodoc.normalize.text import fold
 from ontodoc.resolve.agents.personal_names import parse
-from ontodoc.resolve.papers.matching import Sketch, Verdict, compare, sketch
-from ontodoc.resolve.papers.titles import is_recurring
+from ontodoc.resolve.papers.matching import Sketch, compare, sketch
+from ontodoc.resolve.titles import is_recurring
 
 BLOCK = 32  # claims kept under one key; later ones are still compared with these, and with others by their other keys
 
 
-class Entry(NamedTuple):
+class Member(NamedTuple):
     """A claim under one key. Its bit sets rule out most of a block without reading it; 0 rules out nothing."""
 
     block: int
@@ -26,7 +24,7 @@ class Entry(NamedTuple):
     names: int
 
 
-def entries(paper: Sketch) -> list[Entry]:
+def memberships(paper: Sketch) -> list[Member]:
     record, letters, surnames = paper.record, "".join(paper.words), sorted(paper.surnames)
     keys: list[str | None] = [letters]
     if is_recurring(paper.words):
@@ -42,7 +40,7 @@ def entries(paper: Sketch) -> list[Entry]:
         found[crc32(fold(record.abstract[:150])[:120].encode())] = 0 if paper.is_extracted else words, names
     for identifier in filter(None, (paper.doi, paper.arxiv)):
         found[crc32(identifier.encode())] = 0, 0
-    return [Entry(block, *bits) for block, bits in found.items()]
+    return [Member(block, *bits) for block, bits in found.items()]
 
 
 def _bits(words: Iterable[str]) -> int:
@@ -59,22 +57,16 @@ def _overlap(one: int, other: int) -> bool:
 
 
 def stored_sketches(ledger: Ledger, keys: Iterable[str]) -> dict[str, Sketch]:
-    rows = ledger.db.execute(
-        f"SELECT key, claims.claim, record FROM claims LEFT JOIN views ON views.claim = key WHERE key {AMONG}",
-        [among(keys)],
-    )
-    claims = ((key, decode_claim(claim), view) for key, claim, view in rows)
-    return {key: sketch(replace(claim, record=decode_record(view)) if view else claim) for key, claim, view in claims}
+    return {key: sketch(claim) for key, (_, claim) in ledger.matches.as_compared(keys).items()}
 
 
-def forget(ledger: Ledger, keys: Iterable[str]) -> None:
-    """Take stored claims out of their blocks and matches."""
-    for key, paper in stored_sketches(ledger, keys).items():
-        number = ledger.value("SELECT number FROM claims WHERE key = ?", key)
-        rows = [(entry.block, number) for entry in entries(paper)]
-        ledger.db.executemany("DELETE FROM blocks WHERE block = ? AND claim = ?", rows)
-        others = ledger.column("DELETE FROM matches WHERE claim = ? RETURNING other", key)
-        ledger.db.execute(f"DELETE FROM matches WHERE claim {AMONG} AND other = ?", (among(others), key))
+def forget(ledger: Ledger, keys: Iterable[str]) -> set[str]:
+    """Take stored claims out of their blocks and matches. Returns the claims that they had matched."""
+    return {
+        other
+        for key, (number, claim) in ledger.matches.as_compared(keys).items()
+        for other in ledger.matches.forget(key, number, (member.block for member in memberships(sketch(claim))))
+    }
 
 
 class Batch:
@@ -83,9 +75,8 @@ class Batch:
     def __init__(self, ledger: Ledger, sketches: Mapping[str, Sketch]) -> None:
         self.ledger = ledger
         self.matched: set[str] = set()
-        self._rows: list[tuple[int, str, int, int]] = []
-        self._sketches = dict(sketches)
-        pairs = self._candidates({key: entries(paper) for key, paper in sketches.items()})
+        self._members: list[tuple[int, str, int, int]] = []
+        pairs = self._candidates({key: memberships(paper) for key, paper in sketches.items()})
         known = dict(sketches) | stored_sketches(ledger, {other for _, other in pairs} - sketches.keys())
         matches = []
         for key, other in pairs:
@@ -93,21 +84,14 @@ class Batch:
                 matches += [(a, b, *match, known[a].is_preprint) for a, b in ((key, other), (other, key))]
                 if match.verdict >= Verdict.VERSION:
                     self.matched.update((key, other))
-        ledger.db.executemany("INSERT OR REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?)", matches)
+        ledger.matches.add(matches)
 
     def index(self) -> None:
-        numbers = dict(
-            self.ledger.db.execute(f"SELECT key, number FROM claims WHERE key {AMONG}", [among(self._sketches)])
-        )
-        rows = sorted((block, numbers[key], words, names) for block, key, words, names in self._rows)
-        self.ledger.db.executemany("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", rows)
+        self.ledger.matches.add_to_blocks(self._members)
 
-    def _candidates(self, entered: dict[str, list[Entry]]) -> set[tuple[str, str]]:
+    def _candidates(self, entered: dict[str, list[Member]]) -> set[tuple[str, str]]:
         blocks: dict[int, list[tuple[int | str, int, int]]] = defaultdict(list)  # a stored claim goes by its number
-        wanted = among(sorted({entry.block for found in entered.values() for entry in found}))
-        for row in self.ledger.db.execute(
-            "SELECT blocks.* FROM json_each(?) CROSS JOIN blocks ON block = value", [wanted]
-        ):
+        for row in self.ledger.matches.in_blocks({member.block for found in entered.values() for member in found}):
             blocks[row[0]].append(row[1:])
         pairs = set()
         for key, found in entered.items():
@@ -118,7 +102,7 @@ class Batch:
                         pairs.add((key, other))
                 if len(members) < BLOCK:
                     members.append((key, words, names))
-                    self._rows.append((block, key, words, names))
-        numbers = among(other for _, other in pairs if isinstance(other, int))
-        keys = dict(self.ledger.db.execute(f"SELECT number, key FROM claims WHERE number {AMONG}", [numbers]))
-        return {(key, keys.get(other, str(other))) for key, other in pairs if keys.get(other) != key}
+                    self._members.append((block, key, words, names))
+        keys = self.ledger.matches.keys(other for _, other in pairs if isinstance(other, int))
+        named = {(key, keys.get(other) if isinstance(other, int) else other) for key, other in pairs}
+        return {(key, other) for key, other in named if other and other != key}

@@ -1,38 +1,24 @@
 """Whether two records are one paper. A wrong merge is worse than a missed one, so doubt keeps them apart."""
 
 import re
-from enum import IntEnum
 from typing import NamedTuple
 
 from msgspec import Struct
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
+from ontodoc.ledger.tables.matches import Verdict
 from ontodoc.normalize.identifiers import find_arxiv
 from ontodoc.record import Claim, Record
 from ontodoc.resolve.agents.personal_names import parse
-from ontodoc.resolve.papers.titles import Likeness, is_recurring, likeness, marks_differ, title_words
-from ontodoc.resolve.papers.venues import same_venue
+from ontodoc.resolve.titles import Likeness, is_recurring, likeness, marks_differ, title_words
+from ontodoc.resolve.venues import same_venue
 
 _PREPRINT_DOI = re.compile(r"10\.(?:48550|2139/ssrn|21203|20944|26434|3123[45]|31219|36227|22541|1101/[\d.]+$)")
-_PREPRINT_SERVER = re.compile(r"rxiv|\bcorr\b|\bssrn\b|preprint|research ?square|eprint\.iacr|eprint archive", re.I)
+PREPRINT_SERVER = re.compile(r"rxiv|\bcorr\b|\bssrn\b|preprint|research ?square|eprint\.iacr|eprint archive", re.I)
 _FIRST_NUMBER = re.compile(r"\d{1,9}")
 _SURE = 0.8  # the extractor's confidence in a title
 _BYLINE = 30  # names compared; a collaboration has thousands
-
-
-class Verdict(IntEnum):
-    UNRELATED = 0
-    APART = 1
-    DOUBTFUL = 2
-    RIVAL = 3  # doubtful, and kept apart
-    VERSION = 4  # a preprint and its published form
-    SAME = 5
-
-    @property
-    def bars(self) -> bool:
-        """Whether the two must stay apart even if a third record matches both."""
-        return self in (Verdict.APART, Verdict.RIVAL, Verdict.VERSION)
 
 
 class Match(NamedTuple):
@@ -71,7 +57,7 @@ def sketch(claim: Claim) -> Sketch:
     elif doi:
         is_preprint = bool(_PREPRINT_DOI.match(doi))
     else:
-        is_preprint = bool(_PREPRINT_SERVER.search(record.venue) if record.venue else arxiv)
+        is_preprint = bool(PREPRINT_SERVER.search(record.venue) if record.venue else arxiv)
     surnames = [
         name for author in record.authors if not author.is_organization and (name := parse(author.name).surname)
     ]
@@ -83,15 +69,15 @@ def compare(one: Sketch, other: Sketch) -> Match:
     """Judge two records. The result is the same either way round."""
     pair = _Pair(one, other)
     if pair.has_other_marks():
-        verdict = Verdict.RIVAL if _agree(one.doi, other.doi) else Verdict.APART
+        verdict = Verdict.RIVAL if agree(one.doi, other.doi) else Verdict.APART
         return Match(verdict, 50, "different parts, or a notice and its paper")
     if match := pair.by_identifier():
         return match
     if pair.is_version:
-        if _agree(one.arxiv, other.arxiv) or pair.by_content().verdict is Verdict.SAME:
+        if agree(one.arxiv, other.arxiv) or pair.by_content().verdict is Verdict.SAME:
             return Match(Verdict.VERSION, pair.score(), "a preprint and its published form")
         return Match(Verdict.APART, 0, "a preprint and another work")
-    if _agree(one.doi, other.doi) is False or _agree(one.arxiv, other.arxiv) is False:
+    if agree(one.doi, other.doi) is False or agree(one.arxiv, other.arxiv) is False:
         verdict = Verdict.RIVAL if pair.by_content().verdict is Verdict.SAME else Verdict.APART
         return Match(verdict, pair.score(), "same title and authors, but different identifiers")
     return pair.by_content()
@@ -108,22 +94,22 @@ class _Pair:
         self.is_read = one.is_extracted or other.is_extracted  # a PDF's year, venue and byline may be misread
         self.title = likeness(a.title, b.title) if a.title and b.title else None
         self.length = min(len(one.words), len(other.words))
-        self.fewer, self.more = _shared_authors(one, other)
-        self.abstract = _same_abstract(a.abstract, b.abstract)
-        self.url = _agree(a.url, b.url)
+        self.fewer, self.more = shared_authors(one, other)
+        self.abstract = same_abstract(a.abstract, b.abstract)
+        self.url = agree(a.url, b.url)
         is_dated = one.is_preprint == other.is_preprint
         self.years = abs(a.year - b.year) if a.year and b.year and is_dated else None
         self.venue = same_venue(a.venue, b.venue) if a.venue and b.venue and is_dated else None
-        self.place = _same_place(a, b) if is_dated else None
+        self.place = same_place(a, b) if is_dated else None
 
     def has_other_marks(self) -> bool:
-        if self.title in (None, Likeness.EQUAL) or (_agree(self.one.doi, self.other.doi) and not self.is_read):
+        if self.title in (None, Likeness.EQUAL) or (agree(self.one.doi, self.other.doi) and not self.is_read):
             return False  # but the PDF of an erratum prints the DOI of the paper that it corrects
         return marks_differ(self.one.record.title or "", self.other.record.title or "")
 
     def by_identifier(self) -> Match | None:
-        doi = _agree(self.one.doi, self.other.doi)
-        if not doi and not (doi is None and _agree(self.one.arxiv, self.other.arxiv) and not self.is_version):
+        doi = agree(self.one.doi, self.other.doi)
+        if not doi and not (doi is None and agree(self.one.arxiv, self.other.arxiv) and not self.is_version):
             return None
         is_unsupported = self.fewer == 0 or (self.fewer is None and self.is_read)
         if self.title is Likeness.UNLIKE and is_unsupported and not self.abstract:  # a volume's DOI, or a misread one
@@ -172,7 +158,7 @@ class _Pair:
 
     def _is_column(self) -> bool:
         one, other = self.one, self.other
-        is_listed_twice = one.source == other.source and bool(_agree(one.record.venue, other.record.venue))
+        is_listed_twice = one.source == other.source and bool(agree(one.record.venue, other.record.venue))
         return self.length < 4 and is_listed_twice and min(len(one.surnames), len(other.surnames)) < 2
 
     def _doubt(self) -> str | None:
@@ -200,11 +186,11 @@ def _has_sure_title(record: Record) -> bool:
     return "title" in record.evidence and record.evidence["title"].confidence >= _SURE
 
 
-def _agree(one: object, other: object) -> bool | None:
+def agree(one: object, other: object) -> bool | None:
     return one == other if one and other else None
 
 
-def _shared_authors(one: Sketch, other: Sketch) -> tuple[float | None, float | None]:
+def shared_authors(one: Sketch, other: Sketch) -> tuple[float | None, float | None]:
     """The shares of the shorter and of the longer byline that are in both."""
     if not one.surnames or not other.surnames:
         return None, None
@@ -223,17 +209,17 @@ def _count_found(surnames: list[str], record: Record) -> int:
     )
 
 
-def _same_abstract(one: str | None, other: str | None) -> bool:
+def same_abstract(one: str | None, other: str | None) -> bool:
     if not one or not other:
         return False
     length = min(len(one), len(other), 1000)  # pages cut abstracts short
     return length > 150 and fuzz.ratio(one[:length], other[:length]) > 95
 
 
-def _same_place(one: Record, other: Record) -> bool | None:
+def same_place(one: Record, other: Record) -> bool | None:
     """Whether volume, issue and first page agree, as far as both give them. Early access starts at page 1."""
     pairs = [(_number(getattr(one, name)), _number(getattr(other, name))) for name in ("volume", "issue", "pages")]
-    if 1 in pairs[2] and not _agree(*pairs[2]):
+    if 1 in pairs[2] and not agree(*pairs[2]):
         pairs.pop()
     agreed = [a == b for a, b in pairs if a and b]
     return False if not all(agreed) else True if len(agreed) > 1 else None

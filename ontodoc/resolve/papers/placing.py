@@ -1,185 +1,159 @@
 """Which paper each claim is about."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Container, Iterable
 
-from msgspec import json
 from msgspec.structs import replace
 
-from ontodoc.ledger import AMONG, Change, Ledger, among
-from ontodoc.ledger.derive import derive
-from ontodoc.record import Claim, Paper, State
+from ontodoc.batches import TRANSACTION, batched
+from ontodoc.ledger import Ledger
+from ontodoc.ledger.tables.claims import Standing
+from ontodoc.ledger.tables.matches import Placed
+from ontodoc.record import Claim, Record
 from ontodoc.resolve.papers import blocking
-from ontodoc.resolve.papers.components import IS_CORRECTION, Component, Node, source_keys
-from ontodoc.resolve.papers.matching import Verdict, sketch
+from ontodoc.resolve.papers.components import Component
+from ontodoc.resolve.papers.matching import sketch
+from ontodoc.resolve.papers.values import derive
 
-_COMPARED = ("doi", "arxiv", "title", "authors", "abstract", "url", "year", "venue", "volume", "issue", "pages")
+_IDENTIFIERS = ("doi", "arxiv")
+_DESCRIPTION = ("title", "authors", "abstract", "url", "year", "venue", "volume", "issue", "pages")
 
 
-def place(ledger: Ledger, claims: list[Claim], state: State) -> None:
-    """Store new or changed claims, each with its paper. New papers start in the given state."""
+def place(ledger: Ledger, claims: list[Claim]) -> None:
+    """Store new claims and new versions of claims, each with its paper."""
     pending = {claim.key: claim for claim in claims}
-    known = dict(ledger.db.execute(f"SELECT key, paper FROM claims WHERE key {AMONG}", [among(pending)]))
-    blocking.forget(ledger, known)
-    ledger.db.execute(f"DELETE FROM views WHERE claim {AMONG}", [among(known)])
-    tie(ledger, [(claim.key, claim.companion) for claim in claims if claim.companion], "companion")
-    batch = blocking.Batch(ledger, {key: sketch(claim) for key, claim in pending.items()})
-    involved = batch.matched.union(known, ledger.column(f"SELECT claim FROM ties WHERE claim {AMONG}", among(pending)))
-    for claim in claims:
-        if claim.key not in involved:
-            ledger.put_claim(pending.pop(claim.key), ledger.create_paper(claim.key, state))
-        elif claim.key in pending:
-            groups = Component(ledger, [claim.key], pending, state).groups()
-            _arrange(ledger, groups, pending)
-            involved.update(node.key for nodes in groups for node in nodes)
+    known = ledger.claims.papers_of(pending)
+    partners = blocking.forget(ledger, known)
+    ledger.matches.drop_corrected(known)
+    compared = dict(pending)
+    amended = ledger.claims.amended(known.values())
+    for key, paper in known.items():
+        if paper in amended and (view := _as_corrected(pending[key], ledger.claims.standing([paper])[paper])):
+            ledger.matches.set_corrected(key, view)
+            compared[key] = replace(pending[key], record=view)
+    companions = [(claim.key, claim.companion) for claim in claims if claim.companion]
+    tied = ledger.matches.ties(pending)  # a harvest names a companion again each time, and must not overrule a split
+    ledger.matches.tie((pair for pair in companions if pair not in tied), "companion")
+    batch = blocking.Batch(ledger, {key: sketch(claim) for key, claim in compared.items()})
+    involved = batch.matched.union(known, *companions, (key for key, _ in tied))
+    papers: dict[str, int] = {}
+    for key in pending:
+        if key not in involved:
+            papers[key] = ledger.papers.create(key)
+        elif key not in papers:
+            component = Component(ledger, [key], pending)
+            papers |= (arranged := _arrange(ledger, component.groups(), component.drafts))
+            involved.update(arranged)
+    ledger.claims.add((claim, papers[claim.key]) for claim in claims)
     batch.index()
-    link_versions(ledger, involved)
+    link_versions(ledger, involved | partners)
 
 
-def adopt(ledger: Ledger, paper: Paper, claims: list[Claim], state: State, origin: str = "RDF") -> int:
-    """Store a paper that comes from RDF with an IRI that the library does not know. Its claims stay together.
+def match(ledger: Ledger, keys: Iterable[str]) -> set[str]:
+    """Compare stored claims that are in no block with the others. Returns those that matched any."""
+    batch = blocking.Batch(ledger, blocking.stored_sketches(ledger, keys))
+    batch.index()
+    return batch.matched
 
-    Papers of one export stay apart, as the library that wrote it had them. `follow` merges the others.
+
+def reelect(ledger: Ledger, keys: set[str]) -> set[str]:
+    """After versions of these claims were taken back or brought back. Returns those that may belong elsewhere now."""
+    partners = blocking.forget(ledger, keys)
+    ledger.matches.drop_corrected(keys)
+    ledger.claims.elect(keys)
+    for batch in batched(sorted(keys), TRANSACTION):
+        partners |= match(ledger, batch)
+    link_versions(ledger, partners)
+    return partners | keys
+
+
+def match_as_corrected(ledger: Ledger, papers: Iterable[int]) -> list[str]:
+    """Have these papers' claims compared as people have corrected them. Returns those that now read differently."""
+    papers, stale = list(papers), []
+    for paper, standing in ledger.claims.standing(
+        {*ledger.claims.amended(papers), *ledger.matches.with_corrected(papers)}
+    ).items():
+        keys = ledger.claims.source_keys(paper)
+        shown = ledger.matches.as_compared(keys)
+        for key, (_, claim) in ledger.matches.as_compared(keys, corrected=False).items():
+            view = _as_corrected(claim, standing)
+            if _compared(view or claim.record) != _compared(shown[key][1].record):
+                blocking.forget(ledger, [key])
+                ledger.matches.drop_corrected([key])
+                if view:
+                    ledger.matches.set_corrected(key, view)
+                stale.append(key)
+    match(ledger, stale)
+    return stale
+
+
+def regroup(ledger: Ledger, keys: Iterable[str], *, juniors: Container[int] = (), joining: Container[int] = ()) -> None:
+    """Bring the papers around some stored claims into line with the matches and ties.
+
+    A junior paper survives no merge with another. `joining` are drafts that may join live papers.
     """
-    number = ledger.create_paper(paper.iri, state, iri=paper.iri)
-    for alias in paper.aliases:
-        if ledger.by_iri(alias) is None:
-            ledger.merge(ledger.create_paper(alias, "draft", iri=alias), number)
-    for claim in claims:
-        ledger.put_claim(claim, number)
-    sourced = [claim for claim in claims if claim.method != "correction"]
-    if paper.sources:  # each claim has only the fields that it won
-        view = json.encode(replace(paper.record, terms={}, subjects=[]))
-        ledger.db.executemany("INSERT OR REPLACE INTO views VALUES (?, ?, ?)", [(c.key, view, origin) for c in sourced])
-        tie(ledger, [(sourced[0].key, claim.key) for claim in sourced[1:]], "same")
-    return number
-
-
-def follow(ledger: Ledger, changes: list[Change], imported: Collection[int]) -> None:
-    """Match imported and corrected papers, and merge those that only their states had kept apart."""
-    papers = [c.number for c in changes if c.state != "merged" and (c.before is not None or c.number in imported)]
-    if not papers:
-        return
-    sql = f"SELECT DISTINCT paper FROM claims WHERE paper {AMONG} AND {IS_CORRECTION}"
-    stale = [key for paper in ledger.column(sql, among(papers)) for key in _view_as_corrected(ledger, paper)]
-    fresh = [key for paper in papers if paper in imported for key in source_keys(ledger, paper)]
-    batch = blocking.Batch(ledger, blocking.stored_sketches(ledger, stale + fresh))
-    batch.index()
-    sql = (
-        "SELECT DISTINCT own.key FROM claims own CROSS JOIN matches ON matches.claim = own.key"
-        f" CROSS JOIN claims twin ON twin.key = other WHERE own.paper {AMONG} AND twin.paper != own.paper"
-        f" AND verdict = {Verdict.SAME:d}"
-    )
-    regroup(ledger, ledger.column(sql, among(papers)))
-    link_versions(ledger, batch.matched.union(stale))
-
-
-def regroup(ledger: Ledger, keys: Iterable[str], survivor: int | None = None) -> None:
-    """Bring the papers around some stored claims into line with the matches and ties."""
     remaining = dict.fromkeys(keys)
     while remaining:
-        groups = Component(ledger, [remaining.popitem()[0]], {}).groups()
-        _arrange(ledger, groups, {}, survivor)
-        arranged = [node.key for nodes in groups for node in nodes]
+        component = Component(ledger, [remaining.popitem()[0]], {}, joining)
+        groups = component.groups()
+        papers = {node.paper for nodes in groups for node in nodes if node.paper and node.paper in juniors}
+        arranged = _arrange(ledger, groups, component.drafts | papers)
         link_versions(ledger, arranged)
         for key in arranged:
             remaining.pop(key, None)
 
 
-def reconsider(ledger: Ledger, keys: list[str]) -> None:
-    """Regroup claims that may be about to leave the paper whose corrections they were compared under."""
-    corrected = ledger.column(f"SELECT claim FROM views WHERE claim {AMONG} AND export IS NULL", among(keys))
-    blocking.forget(ledger, corrected)
-    ledger.db.execute(f"DELETE FROM views WHERE claim {AMONG}", [among(corrected)])
-    blocking.Batch(ledger, blocking.stored_sketches(ledger, corrected)).index()
-    regroup(ledger, keys)
-    ledger.mark(ledger.column(f"SELECT paper FROM claims WHERE key {AMONG}", among(corrected)))
+def link_versions(ledger: Ledger, keys: Iterable[str] = (), papers: Iterable[int] = ()) -> None:
+    """Link each preprint among or beside these claims' papers, and these papers, to its published forms."""
+    for preprint in ledger.matches.preprints_around({*papers, *ledger.claims.papers_of(keys).values()}):
+        ledger.links.set(preprint, "isVersionOf", ledger.matches.published_forms(preprint))
 
 
-def tie(ledger: Ledger, pairs: list[tuple[str, str]], kind: str, decision: int | None = None) -> None:
-    rows = [(a, b, kind, decision) for pair in pairs for a, b in (pair, pair[::-1])]
-    if kind == "companion":  # a harvest says so again each time, and that must not overrule a split
-        rows = [row for row in rows if not ledger.value("SELECT 1 FROM ties WHERE claim = ? AND other = ?", *row[:2])]
-    ledger.db.executemany("INSERT INTO ties VALUES (?, ?, ?, ?)", rows)
+def _compared(record: Record) -> list[object]:
+    return [getattr(record, field) for field in (*_IDENTIFIERS, *_DESCRIPTION)]
 
 
-def link_versions(ledger: Ledger, keys: Iterable[str]) -> None:
-    """Link each preprint among or beside these claims' papers to its published forms."""
-    matched = (
-        "FROM claims own CROSS JOIN matches ON matches.claim = own.key CROSS JOIN claims twin ON twin.key = other"
-        f" WHERE verdict = {Verdict.VERSION:d} AND own.paper {AMONG}"
-    )
-    papers = among(ledger.column(f"SELECT DISTINCT paper FROM claims WHERE key {AMONG}", among(keys)))
-    preprints = ledger.column(
-        f"SELECT iif(is_preprint, own.paper, twin.paper) {matched}"
-        f" UNION SELECT paper FROM links WHERE term = 'isVersionOf' AND paper {AMONG}"
-        f" UNION SELECT paper FROM links WHERE term = 'isVersionOf' AND target {AMONG}",
-        *[papers] * 3,
-    )
-    for preprint in preprints:
-        published = ledger.column(f"SELECT twin.paper {matched} AND is_preprint", among([preprint]))
-        ledger.set_links(preprint, "isVersionOf", published)
+def _as_corrected(claim: Claim, standing: list[Standing]) -> Record | None:
+    """The record to compare in place of a claim's own, if its paper's corrections change that."""
+    corrections = [each for each in standing if not (each.claim.is_source or each.claim.is_draft or each.lost_merges)]
+    own = Standing(Claim(key=claim.key, method="extraction", source="", record=claim.record))
+    view = derive([own, *corrections]).record
+    if claim.method != "extraction":  # other sources will repeat a publisher's mistakes, but not a misreading
+        view = replace(view, **{name: said for name in _DESCRIPTION if (said := getattr(claim.record, name))})
+    return view if _compared(view) != _compared(claim.record) else None
 
 
-def _view_as_corrected(ledger: Ledger, paper: int) -> list[str]:
-    """Have a paper's claims compared as people corrected them. Returns those that now read differently."""
-    corrections = [claim for claim in ledger.claims(paper) if claim.method == "correction"]
-    changed = []
-    for key, seen in blocking.stored_sketches(ledger, source_keys(ledger, paper)).items():
-        view = derive([Claim(key=key, method="extraction", source="", record=seen.record), *corrections])[0]
-        if not seen.is_extracted:  # other sources will repeat a publisher's mistakes, but not a misreading
-            view = replace(view, **{name: said for name in _COMPARED[2:] if (said := getattr(seen.record, name))})
-        if any(getattr(view, field) != getattr(seen.record, field) for field in _COMPARED):
-            blocking.forget(ledger, [key])
-            sql = "INSERT INTO views VALUES (?1, ?2, NULL) ON CONFLICT DO UPDATE SET record = ?2"
-            ledger.db.execute(sql, (key, json.encode(view)))
-            changed.append(key)
-    return changed
-
-
-def _arrange(ledger: Ledger, groups: list[list[Node]], pending: dict[str, Claim], survivor: int | None = None) -> None:
-    """Give each group one paper, keeping as many IRIs as there are groups to bear them."""
+def _arrange(ledger: Ledger, groups: list[list[Placed]], juniors: set[int]) -> dict[str, int]:
+    """Give each group one paper, keeping as many IRIs as there are groups to bear them. Returns each claim's paper."""
     heirs = _heirs(ledger, groups)
     homes = []
     for index, nodes in enumerate(groups):
-        inherited = sorted((paper for paper, heir in heirs.items() if heir == index), key=lambda p: (p != survivor, p))
+        inherited = sorted((paper for paper, heir in heirs.items() if heir == index), key=lambda p: (p in juniors, p))
         home = inherited[0] if inherited else _new_home(ledger, nodes)
         homes.append((home, inherited[1:]))
         for node in nodes:
             if node.paper and node.paper not in inherited:
-                ledger.move_claim(node.key, home)
-    for (home, losers), nodes in zip(homes, groups, strict=True):
+                ledger.claims.move(node.key, home)
+    for home, losers in homes:
         for loser in losers:
-            sql = "INSERT INTO homes SELECT key, paper, state FROM claims JOIN papers ON papers.number = paper"
-            ledger.db.execute(f"{sql} WHERE paper = ?", [loser])
-            ledger.merge(loser, home)
-        for key in [node.key for node in nodes if node.key in pending]:
-            ledger.put_claim(pending.pop(key), home)
+            ledger.papers.merge(loser, home)
+    return {node.key: home for (home, _), nodes in zip(homes, groups, strict=True) for node in nodes}
 
 
-def _heirs(ledger: Ledger, groups: list[list[Node]]) -> dict[int, int]:
+def _heirs(ledger: Ledger, groups: list[list[Placed]]) -> dict[int, int]:
     """Which group each present paper stays with: that of its oldest claim, of those that no merge brought in."""
     placed = [(node, index) for index, nodes in enumerate(groups) for node in nodes if node.paper]
-    brought = set(ledger.column(f"SELECT claim FROM homes WHERE claim {AMONG}", among(n.key for n, _ in placed)))
-    placed.sort(key=lambda entry: (entry[0].key in brought, entry[0].number), reverse=True)
+    brought = {key for key, _ in ledger.papers.former_homes(node.key for node, _ in placed)}
+    placed.sort(key=lambda entry: (entry[0].is_draft, entry[0].key in brought, entry[0].first_version), reverse=True)
     return {node.paper: index for node, index in placed if node.paper}
 
 
-def _new_home(ledger: Ledger, nodes: list[Node]) -> int:
+def _new_home(ledger: Ledger, nodes: list[Placed]) -> int:
     """The paper that these claims were last merged out of, with its corrections, or else a new one."""
-    keys = among(node.key for node in nodes)
-    former = ledger.db.execute(
-        "SELECT paper, homes.state FROM homes JOIN papers ON number = paper"
-        f" WHERE claim {AMONG} AND papers.state = 'merged' ORDER BY homes.rowid DESC",
-        [keys],
-    ).fetchall()
-    state = min(nodes, key=lambda node: node.paper is None).state
-    if not former:
-        return ledger.create_paper(nodes[0].key, state)
-    home: int = former[0][0]
-    ledger.set_state(home, former[0][1] if state == "live" else state)
-    earlier = among(paper for paper, _ in former if paper != home)
-    ledger.db.execute(f"UPDATE papers SET merged_into = ? WHERE number {AMONG}", (home, earlier))
-    returning = among(ledger.column("DELETE FROM homes WHERE paper = ? RETURNING claim", home))
-    for key in ledger.column(f"SELECT key FROM claims WHERE key {AMONG} AND {IS_CORRECTION}", returning):
-        ledger.move_claim(key, home)
+    keys = [node.key for node in nodes]
+    if former := ledger.papers.former_homes(node.key for node in nodes if node.paper):
+        home = former[0][1]
+        ledger.papers.unmerge(home, keys + ledger.papers.keys_merged_from(home, sources=False))
+        return home
+    home = ledger.papers.create(keys[0])
+    ledger.papers.set_removed(home, any(node.is_removed for node in nodes))
     return home

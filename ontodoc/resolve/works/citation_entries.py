@@ -16,8 +16,8 @@ from ontodoc.normalize.identifiers import find_arxiv, find_doi
 from ontodoc.normalize.names import name_parts
 from ontodoc.normalize.text import fold, squeeze
 from ontodoc.record import Author, Record
-from ontodoc.resolve.papers.titles import Likeness, is_recurring, likeness, marks_differ, title_words
-from ontodoc.resolve.papers.venues import same_venue, venue_words
+from ontodoc.resolve.titles import Likeness, is_recurring, likeness, marks_differ, title_words
+from ontodoc.resolve.venues import same_venue, venue_words
 
 _KEY_LETTERS = 24
 _BY_DOI, _BY_ARXIV, _BY_PLACE = 100, 50, 20  # a title and all that can support it come to less than 20

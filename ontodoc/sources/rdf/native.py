@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from ontodoc.graph.mapping.triples import ORIGINS, STRINGS, identifiers, issue_date
 from ontodoc.graph.vocabulary import LANGUAGE, OD, TERMS, shorten
-from ontodoc.normalize.text import clean, fold
+from ontodoc.normalize.text import clean_paragraphs, fold
 from ontodoc.record import Agent, Author, Method, Paper, Record, Source, Subject, Value
 from ontodoc.sources.rdf.nodes import Node, Nodes, is_link, is_text
 from ontodoc.sources.rdf.parsing import Fact
@@ -62,7 +62,7 @@ class NativeReader(ValueReader):
     def _first(self, name: str) -> str | None:
         """The first untagged string. Any others stay for `terms` or the statements."""
         first = next((fact for fact in self.node.peek(name) if not fact.kind), None)
-        return clean(self.node.take(name, where=lambda fact: fact is first)[0].value) if first else None
+        return clean_paragraphs(self.node.take(name, where=lambda fact: fact is first)[0].value) if first else None
 
     def _terms(self, record: Record) -> dict[str, list[Value]]:
         node = self.node

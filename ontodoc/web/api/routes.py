@@ -11,18 +11,19 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from ontodoc.curation.history import Entry
 from ontodoc.errors import InputError
 from ontodoc.export import FORMATS
-from ontodoc.library.citations import LinkReport
-from ontodoc.library.uploading import Upload
+from ontodoc.ingest.reference_lists import LinkReport
+from ontodoc.ingest.uploads import Upload
+from ontodoc.ledger.tables.steps import Step
 from ontodoc.record import Agent, Claim, Paper
-from ontodoc.resolve.decisions import Decision
 from ontodoc.resolve.duplicates import Duplicate, Kind
-from ontodoc.search.results import Hit, Results, Reviewer
+from ontodoc.search.results import Results, Reviewer
 from ontodoc.subjects.schemes import areas
 from ontodoc.topics.run import Run
 from ontodoc.web import jobs
-from ontodoc.web.api.openapi import files, gives
+from ontodoc.web.openapi import files, gives
 from ontodoc.web.pages.duplicates import Verdict, decide
 from ontodoc.web.pages.review import receive
 from ontodoc.web.protocols.sparql import formats_for, iris_found, stored_with_parameters
@@ -33,6 +34,7 @@ router = APIRouter(prefix="/api")
 upload_router = APIRouter(prefix="/api")
 
 Limit = Annotated[int, Query(ge=0, le=1000)]
+Number = Annotated[int, Field(ge=1, le=2**62)]
 Offset = Annotated[int, Query(ge=0, le=10_000_000)]
 
 
@@ -62,6 +64,7 @@ class Profile(Listing):
 
 class Published(msgspec.Struct):
     published: int
+    step: int | None
 
 
 def answer(value: Any) -> Response:
@@ -81,14 +84,19 @@ def _whole(value: Any) -> Any:
 def search(visit: Reader, selection: Selected, limit: Limit = 20, offset: Offset = 0, facets: bool = False) -> Response:
     """Search the live papers, or list them, newest first."""
     filters = selection.filters(visit.library)
-    found = visit.library.search(selection.q, limit=limit, offset=offset, facets=facets, **filters)
-    return answer(msgspec.structs.replace(found, hits=[Hit(visit.shown(hit.paper), hit.score) for hit in found.hits]))
+    return answer(visit.library.search(selection.q, limit=limit, offset=offset, facets=facets, **filters))
 
 
 @router.get("/papers/{id}", **gives(Paper))
 def paper(visit: Reader, id: str) -> Response:
     """A paper, with the sources of its fields."""
     return answer(visit.paper(id))
+
+
+@router.post("/papers", **gives(Paper))
+def create(visit: Member, paper: Correction) -> Response:
+    """Make a draft with no file, from values like those of a correction."""
+    return answer(visit.library.create(paper.changes, draft=True))
 
 
 @router.patch("/papers/{id}", **gives(Paper))
@@ -130,21 +138,45 @@ async def link(visit: Member, id: str) -> Response:
 @router.get("/papers/{id}/claims", **gives(list[Claim]))
 def claims(visit: Member, id: str) -> Response:
     """What each source says about a paper, losing values included."""
-    return answer([msgspec.structs.replace(claim, path=None) for claim in visit.library.claims(visit.paper(id))])
+    return answer(list(map(_without_path, visit.library.claims(visit.paper(id)))))
+
+
+@router.get("/papers/{id}/history", **gives(list[Entry]))
+def history(visit: Member, id: str) -> Response:
+    """Every claim, correction and decision about a paper, superseded ones too."""
+    entries = visit.library.history(visit.paper(id))
+    return answer(
+        [msgspec.structs.replace(entry, claim=entry.claim and _without_path(entry.claim)) for entry in entries]
+    )
+
+
+@router.post("/papers/{id}/history/{claim}/take-back", **gives(Paper))
+def take_back(visit: Member, id: str, claim: Number) -> Response:
+    """Stop counting a claim or a correction."""
+    return answer(visit.library.take_back(visit.paper(id), claim))
+
+
+@router.post("/papers/{id}/history/{claim}/bring-back", **gives(Paper))
+def bring_back(visit: Member, id: str, claim: Number) -> Response:
+    """Count a superseded claim, or one that was taken back, again."""
+    return answer(visit.library.bring_back(visit.paper(id), claim))
+
+
+def _without_path(claim: Claim) -> Claim:
+    return msgspec.structs.replace(claim, path=None)
 
 
 @router.get("/papers/{id}/reviewers", **gives(list[Reviewer]))
 def reviewers(visit: Reader, id: str, limit: Annotated[int, Query(ge=0, le=100)] = 10) -> Response:
     """Suggested reviewers, each with the papers behind the suggestion."""
-    found = visit.library.reviewers(visit.paper(id), limit=limit)
-    return answer([msgspec.structs.replace(one, papers=list(map(visit.shown, one.papers))) for one in found])
+    return answer(visit.library.reviewers(visit.paper(id), limit=limit))
 
 
 @router.get("/people/{id}", **gives(Profile))
 def profile(visit: Reader, id: str, limit: Limit = 20, offset: Offset = 0) -> Response:
     """A person or an organization, with its papers."""
     agent, total, papers = visit.library.profile(id, limit, offset)
-    return answer(Profile(total, list(map(visit.shown, papers)), agent))
+    return answer(Profile(total, papers, agent))
 
 
 @upload_router.post("/uploads", openapi_extra=files("files"), **gives(list[Upload]))
@@ -163,7 +195,7 @@ def queue(visit: Member, limit: Limit = 20, offset: Offset = 0) -> Response:
 @router.post("/queue/confident", **gives(Published))
 async def confirm_confident(visit: Member) -> Response:
     """Publish every confident draft."""
-    return answer(Published(await visit.site.delegate(jobs.publish_confident, visit.site.folder)))
+    return answer(Published(*await visit.site.delegate(jobs.publish_confident, visit.site.folder)))
 
 
 @router.get("/removed", **gives(Listing))
@@ -178,22 +210,35 @@ def duplicates(visit: Member, kind: Kind | None = None, limit: Limit = 20) -> Re
     return answer(visit.library.duplicates(kind, limit=limit))
 
 
-@router.get("/decisions", **gives(list[Decision]))
+@router.get("/decisions", **gives(list[Step]))
 def decisions(visit: Member) -> Response:
     """The merges and splits that stand."""
     return answer(visit.library.decisions())
 
 
-@router.post("/decisions", **gives(Decision))
+@router.post("/decisions", **gives(Step))
 def settle(visit: Member, pair: Pair) -> Response:
     """Merge two papers, people or organizations, or say that they differ."""
     return answer(decide(visit, pair.verdict, pair.one, pair.other))
 
 
-@router.delete("/decisions/{number}", **gives(Decision))
-def undo(visit: Member, number: Annotated[int, Field(ge=1, le=2**62)]) -> Response:
-    """Take back a merge or a split."""
-    return answer(visit.library.undo(number))
+@router.get("/steps", **gives(list[Step]))
+def steps(visit: Member, limit: Limit = 20, offset: Offset = 0) -> Response:
+    """All that was done to the library, latest first."""
+    return answer(visit.library.steps()[::-1][offset : offset + limit])
+
+
+@router.delete("/decisions/{number}", **gives(Step))
+@router.delete("/steps/{number}", **gives(Step))
+async def undo(visit: Member, number: Number) -> Response:
+    """Take back a step, such as an upload, a merge or a split."""
+    return answer(await visit.site.delegate(jobs.undo, visit.site.folder, number))
+
+
+@router.post("/steps/{number}/redo", **gives(Step))
+async def redo(visit: Member, number: Number) -> Response:
+    """Bring back a step that was undone."""
+    return answer(await visit.site.delegate(jobs.redo, visit.site.folder, number))
 
 
 @router.get("/areas", **gives(dict[str, str]))

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Response
 
 from ontodoc.errors import InputError
-from ontodoc.ledger.accounts import SESSION_DAYS
+from ontodoc.ledger.tables.accounts import SESSION_DAYS
 from ontodoc.normalize.text import clean
 from ontodoc.web.visit import Anyone, Member, Visit
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Response
 
 from ontodoc.errors import NotFoundError
+from ontodoc.ledger.tables.steps import Step
 from ontodoc.normalize.text import clean
 from ontodoc.record import Agent, Paper
-from ontodoc.resolve.decisions import Decision
 from ontodoc.resolve.duplicates import Kind
 from ontodoc.web.visit import Member, Visit
 
@@ -18,7 +18,7 @@ Verdict = Literal["same", "different"]
 Name = Annotated[str, Form()]
 
 
-def decide(visit: Visit, verdict: Verdict, one: str, other: str) -> Decision:
+def decide(visit: Visit, verdict: Verdict, one: str, other: str) -> Step:
     """Of two papers, people or organizations, named by id or IRI. In a merge the first one survives."""
     settle = visit.library.merge if verdict == "same" else visit.library.split
     return settle(_thing(visit, one), _thing(visit, other))

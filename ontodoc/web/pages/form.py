@@ -10,13 +10,12 @@ import msgspec
 from msgspec.structs import replace
 from starlette.datastructures import FormData
 
+from ontodoc.curation.typed import typed_name
 from ontodoc.errors import InputError
 from ontodoc.ledger import mint
-from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.kinds import KINDS
-from ontodoc.normalize.languages import language_code, languages
-from ontodoc.normalize.names import parse_name
-from ontodoc.normalize.text import clean
+from ontodoc.normalize.languages import languages
+from ontodoc.normalize.text import clean, clean_paragraphs
 from ontodoc.record import Author, Record, Subject, Value
 
 TEXTS = (
@@ -110,6 +109,7 @@ def _typed(form: FormData) -> Entries:
         return [["\n".join(filter(None, map(clean, str(cell).splitlines()))) for cell in row] for row in cells]
 
     entries: Entries = defaultdict(list, {field: clean(str(form.get(field, ""))) for field in (*TEXTS, "keywords")})
+    entries["abstract"] = clean_paragraphs(str(form.get("abstract", "")))
     entries["subjects"] = sorted(set(map(str, form.getlist("subjects"))))
     entries["authors"] = [AuthorRow(*row) for row in rows("author", AuthorRow._fields) if row[0]]
     for term, *row in rows("term", ("name", *TermRow._fields)):
@@ -130,17 +130,13 @@ def _meant(field: str, typed: Any, record: Record) -> Any:
 
 
 def _author(row: AuthorRow, record: Record) -> Author:
-    if row.orcid and not find_orcid(row.orcid):
-        raise InputError(f"'{row.orcid}' is not a valid ORCID")
     if row.kind == "organization":
         author = Author(row.name, is_organization=True)
     else:
         known = (author for author in record.authors if author.name == row.name and not author.is_organization)
-        author = replace(next(known, None) or parse_name(row.name), is_organization=False)
+        author = replace(next(known, None) or typed_name(row.name), is_organization=False)
     return replace(author, affiliations=row.affiliations.splitlines(), email=row.email or None, orcid=row.orcid or None)
 
 
 def _value(row: TermRow) -> Value | str:
-    if row.language and not language_code(row.language):
-        raise InputError(f"'{row.language}' is not a language")
     return Value(row.text or None, row.language or None, row.iri or None) if row.language or row.iri else row.text

@@ -2,16 +2,16 @@
 
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Annotated, BinaryIO, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Form, Response
 from starlette.datastructures import UploadFile
 
 from ontodoc import workers
+from ontodoc.curation.review import doubts
 from ontodoc.errors import ConflictError, InputError
-from ontodoc.library.reviewing import certainty, doubts
-from ontodoc.library.uploading import Upload
-from ontodoc.record import Box, Paper
+from ontodoc.ingest.uploads import Upload
+from ontodoc.record import Box, Paper, certainty
 from ontodoc.web import jobs
 from ontodoc.web.pages import form
 from ontodoc.web.pages.form import Entries, Submission
@@ -27,14 +27,17 @@ async def receive(visit: Visit) -> list[Upload]:
     """Add the files of a multipart request."""
     async with visit.request.form() as sent:
         files = [(part.filename, part.file) for _, part in sent.multi_items() if isinstance(part, UploadFile)]
-        added = [await visit.site.run("reading", _add, visit.site.folder, name, file) for name, file in files if name]
+        added: list[Upload] = []
+        for name, file in (each for each in files if each[0]):
+            step = next((upload.step for upload in added if upload.step), None)  # one request is one step
+            added += await visit.site.run("reading", _add, visit.site.folder, name, file, step)
     if not added:
         raise InputError("choose one or more files")
-    return [outcome for outcomes in added for outcome in outcomes]
+    return added
 
 
-def _add(folder: Path, name: str, file: BinaryIO) -> list[Upload]:
-    return workers.run(jobs.upload, folder, name, file.read(), seconds=JOB_SECONDS)
+def _add(folder: Path, name: str, file: BinaryIO, step: int | None) -> list[Upload]:
+    return workers.run(jobs.upload, folder, name, file.read(), step, seconds=JOB_SECONDS)
 
 
 @router.get("/upload")
@@ -51,7 +54,8 @@ async def upload(visit: Member) -> Response:
 @router.get("/review")
 def queue(visit: Member, page: Page = 1) -> Response:
     found = visit.library.queue(PAGE_SIZE, (page - 1) * PAGE_SIZE)
-    return visit.page("queue", queue=found, page=page, certainty=certainty, doubts=doubts)
+    disputed = {paper.id: visit.library.disagreements(paper) for paper in found.papers}
+    return visit.page("queue", queue=found, page=page, disputed=disputed, certainty=certainty, doubts=doubts)
 
 
 @router.get("/review/removed")
@@ -62,13 +66,19 @@ def removed(visit: Member, page: Page = 1) -> Response:
 
 @router.post("/review/confident")
 async def confirm_confident(visit: Member) -> Response:
-    await visit.site.delegate(jobs.publish_confident, visit.site.folder)
-    return visit.redirect("/review", done="published")
+    _, step = await visit.site.delegate(jobs.publish_confident, visit.site.folder)
+    return visit.redirect("/review", done="published", step=step)
+
+
+@router.post("/review/undo")
+async def undo(visit: Member, step: Annotated[int, Form(ge=1, le=2**62)]) -> Response:
+    await visit.site.delegate(jobs.undo, visit.site.folder, step)
+    return visit.redirect("/review", done="undone")
 
 
 @router.get("/paper/{id_}/edit")
 def edit_page(visit: Member, id_: str) -> Response:
-    with visit.library.ledger.snapshot():
+    with visit.library.snapshot():
         return _form_page(visit, visit.paper(id_))
 
 
@@ -78,14 +88,11 @@ def edit(visit: Member, id_: str, posted: Posted) -> Response:
     confirming, following = posted.get("action") == "confirm", _following(visit, paper)
     suggested = library.suggestions(paper)
     try:
-        with library.writing():
-            changes = sent.changes(library.stated(paper), suggested)
-            if changes:
-                paper = library.edit(paper, changes, revision=sent.revision)
-            if confirming:
-                paper = library.confirm(paper, revision=None if changes else sent.revision)
+        changes = sent.changes(library.stated(paper), suggested)
+        if confirming or changes:
+            paper = (library.confirm if confirming else library.edit)(paper, changes, revision=sent.revision)
     except (ConflictError, InputError) as error:
-        with library.ledger.snapshot():
+        with library.snapshot():
             return _form_page(visit, visit.paper(id_), sent, error)
     if confirming:
         return visit.redirect(following or f"/paper/{paper.id}", done="confirmed", paper=paper.id)
@@ -125,7 +132,7 @@ async def picture(visit: Member, id_: str, page: Page) -> Response:
 
 def _following(visit: Visit, paper: Paper) -> str | None:
     """Where the queue goes on after this paper, if it is in the queue."""
-    if not (paper.state == "draft" or (paper.state == "live" and paper.record.doubtful)):
+    if not visit.library.is_waiting(paper):
         return None
     return f"/paper/{id_}/edit" if (id_ := visit.library.next_waiting(paper)) else "/review"
 
@@ -166,6 +173,7 @@ def _form_page(visit: Visit, paper: Paper, sent: Submission | None = None, error
         labels={subject.key: subject.label for subject in suggested + record.subjects},
         suggested={subject.key: subject.score for subject in suggested},
         unsure={_input(field): chance for field, chance in doubts(record).items()},
+        disagreements=visit.library.disagreements(paper),
         regions=_regions(visit, paper),
         following=_following(visit, paper),
         form=form,

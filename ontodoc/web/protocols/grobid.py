@@ -9,9 +9,9 @@ from starlette.datastructures import UploadFile
 
 from ontodoc import workers
 from ontodoc.errors import InputError, MissingExtraError, NoTextError
-from ontodoc.web.api.openapi import files
 from ontodoc.web.guard import host_name
 from ontodoc.web.jobs import BIBTEX, TEI, header_document
+from ontodoc.web.openapi import files
 from ontodoc.web.rendering import VERSION
 from ontodoc.web.site import Site, is_loopback
 from ontodoc.web.visit import anyone, member, preferences

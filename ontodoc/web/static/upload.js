@@ -88,7 +88,7 @@ function report(row, outcomes) {
   if (outcomes.length === 1) {
     const link = document.createElement("a");
     link.href = `${root}/paper/${good[0].paper}/edit`;
-    link.textContent = good[0].title;
+    link.textContent = good[0].title ?? "Untitled";
     return show(row, wording[good[0].status], good[0].status === "added" ? "good" : "", link);
   }
   const added = good.filter((outcome) => outcome.status === "added").length;
