@@ -41,6 +41,8 @@ class Entry(Struct, kw_only=True, gc=False):
     title: str = ""
     authors: list[Name] = []
     has_more_authors: bool = False  # the list ended in "and others"
+    editors: list[Name] = []
+    advisors: list[Name] = []
     abstract: str = ""
     keywords: list[str] = []
     classification: list[str] = []  # passages that hold ACM codes or concepts
@@ -53,11 +55,16 @@ class Entry(Struct, kw_only=True, gc=False):
     pages: str = ""
     publisher: str = ""
     kind: str = ""
+    degree: str = ""  # what the source calls a thesis or its degree
+    number: str = ""  # of a report
+    isbn: list[str] = []
+    issn: list[str] = []
     language: str = ""
     license: str = ""
     url: str = ""
     pdf_url: str = ""
     files: list[str] = []  # paths of attachments on the exporting computer
     terms: list[Term] = []
+    references: list[str] = []  # the works that it cites, as printed
     deleted: bool = False
     error: str = ""

@@ -72,12 +72,15 @@ class Record(Struct, omit_defaults=True, kw_only=True, gc=False):
     `date` is the issue date at its source's precision (2008, 2008-03 or 2008-03-17), `kind` a CSL item type and
     `language` an ISO 639-2 code. `terms` holds every other Dublin Core value by the property's local name, such as
     a second-language title under "alternative" and a second-language abstract under "abstract".
+    A thesis has a `degree` and its university as the `publisher`; `number` is a report's.
     A file or an entry that could not be read is a Record with `file` and `error` alone.
     """
 
     file: str | None = None
     title: str | None = None
     authors: list[Author] = []
+    editors: list[Author] = []
+    advisors: list[Author] = []
     abstract: str | None = None
     keywords: list[str] = []
     doi: str | None = None
@@ -90,6 +93,10 @@ class Record(Struct, omit_defaults=True, kw_only=True, gc=False):
     pages: str | None = None
     publisher: str | None = None
     kind: str | None = None
+    degree: str | None = None
+    number: str | None = None
+    isbn: list[str] = []
+    issn: list[str] = []
     language: str | None = None
     license: str | None = None
     url: str | None = None
@@ -164,6 +171,8 @@ PaperName = Paper | str | PathLike[str]  # a paper, or its id, IRI, DOI, arXiv i
 
 _BOOKKEEPING = {"file", "error", "terms", "evidence", "doubtful"}
 FIELDS = tuple(name for name in Record.__struct_fields__ if name not in _BOOKKEEPING)
+ROLES = ("authors", "editors", "advisors")  # the fields that list people
+DEGREES = ("doctoral", "master", "bachelor")
 HEADER = ("title", "authors", "abstract")
 
 

@@ -11,23 +11,27 @@ if TYPE_CHECKING:
 
 Row = tuple[str, object]
 
-_PLAIN = ("date", "venue", "volume", "issue", "pages", "publisher", "kind", "language", "license", "doi", "arxiv")
-_LABELS = {"doi": "DOI", "arxiv": "arXiv", "url": "URL", "pdf_url": "PDF"}
+_PLAIN = (
+    *("date", "venue", "volume", "issue", "number", "pages", "publisher", "kind", "degree", "language", "license"),
+    *("isbn", "issn", "doi", "arxiv", "url", "pdf_url"),
+)
+_LABELS = {"isbn": "ISBN", "issn": "ISSN", "doi": "DOI", "arxiv": "arXiv", "url": "URL", "pdf_url": "PDF"}
 
 
 def describe(record: "Record", first: Sequence[Row] = (), last: Sequence[Row] = ()) -> str:
     rows: list[Row] = [*first, ("Title", record.title)]
-    rows += [("Author", _author(author)) for author in record.authors]
+    for role, people in (("Author", record.authors), ("Editor", record.editors), ("Advisor", record.advisors)):
+        rows += [(role, _author(person)) for person in people]
     rows += [("Abstract", record.abstract), ("Keywords", "; ".join(record.keywords))]
     rows += [("Subject", _subject(subject)) for subject in record.subjects]
-    rows += [(_LABELS.get(name, name.capitalize()), getattr(record, name)) for name in (*_PLAIN, "url", "pdf_url")]
+    rows += [(_LABELS.get(name, name.capitalize()), getattr(record, name)) for name in _PLAIN]
     rows += [
         (term, " ".join(filter(None, (value.text, value.iri, value.language and f"[{value.language}]"))))
         for term, values in record.terms.items()
         for value in values
     ]
     rows += [("Doubtful", record.doubtful and "yes: compare it with the page"), *last]
-    shown = [(label, str(value)) for label, value in rows if value]
+    shown = [(label, "; ".join(value) if isinstance(value, list) else str(value)) for label, value in rows if value]
     indent = max(len(label) for label, _ in shown) + 2
     wrapper = textwrap.TextWrapper(
         max(shutil.get_terminal_size((120, 0)).columns, 60), break_long_words=False, break_on_hyphens=False

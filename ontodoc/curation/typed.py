@@ -11,24 +11,25 @@ from ontodoc.errors import InputError
 from ontodoc.graph.vocabulary import RECORD_FIELDS, TERMS
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.emails import find_email, without_emails
-from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_orcid
-from ontodoc.normalize.kinds import KINDS, kind_named
+from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_isbns, find_issns, find_orcid
+from ontodoc.normalize.kinds import chosen_kind, guess_degree
 from ontodoc.normalize.languages import language_code
 from ontodoc.normalize.names import parse_name, split_names
 from ontodoc.normalize.records import normalize
 from ontodoc.normalize.text import clean, clean_paragraphs
-from ontodoc.record import FIELDS, Author, Claim, Record, Value, fields_of
+from ontodoc.record import DEGREES, FIELDS, ROLES, Author, Claim, Record, Value, fields_of
 from ontodoc.resolve.papers.bylines import with_details
 from ontodoc.sources.jsonl import convert
 
-_SINGULARS = {"author": "authors", "keyword": "keywords", "subject": "subjects"}
+_SINGULARS = {plural.removesuffix("s"): plural for plural in (*ROLES, "keywords", "subjects")}
 _NAMES = (
     {term.lower(): RECORD_FIELDS.get(term, f"terms.{term}") for term in TERMS}
     | {f"terms.{term.lower()}": f"terms.{term}" for term in TERMS}
     | {field: field for field in FIELDS}
     | _SINGULARS
 )
-_LISTS = set(_SINGULARS.values())
+_NUMBERS = {"isbn": find_isbns, "issn": find_issns}
+_LISTS = {*_SINGULARS.values(), *_NUMBERS}
 _IRI = re.compile(r"(https?://|urn:)\S+")
 _NAME_WORD = re.compile(r"[^\s,]+")
 _MONTH = re.compile(r"[^\W\d_]{3,}")
@@ -62,10 +63,10 @@ def correction(changes: Mapping[str, Any], current: Record) -> Claim:
         raise InputError("a paper needs a title")
     if not record.year and cleared & {"year", "date"}:
         cleared |= {"year", "date"}
-    with_known = with_details(record.authors, current.authors)
-    if any(isinstance(author, str) for author in _items(typed.get("authors"))):  # a bare name keeps its details
-        record.authors = with_known
-    is_exact = with_known != record.authors
+    for role in ROLES:
+        if any(isinstance(person, str) for person in _items(typed.get(role))):  # a bare name keeps its details
+            setattr(record, role, with_details(getattr(record, role), getattr(current, role)))
+    is_exact = with_details(record.authors, current.authors) != record.authors
     return Claim(
         key="", method="correction", source="correction", record=record, cleared=sorted(cleared), is_exact=is_exact
     )
@@ -104,12 +105,11 @@ def _checked(field: str, value: Any) -> Any:
         return [_term_value(field[6:], item) for item in items]
     if field in _LISTS:
         if isinstance(value, str):
-            items = [
-                item
-                for item in re.split("[;,]" if field == "subjects" and ";" not in value else ";", value)
-                if item.strip()
-            ]
-        return list(map(_author, items)) if field == "authors" else items
+            takes_commas = field in _NUMBERS or (field == "subjects" and ";" not in value)
+            items = [item for item in re.split("[;,]" if takes_commas else ";", value) if item.strip()]
+        if field in _NUMBERS:
+            return [_standard_number(field, str(item)) for item in items]
+        return list(map(_author, items)) if field in ROLES else items
     if len(items) > 1:
         raise InputError(f"{field} takes one value")
     return _CHECKS[field](clean(str(items[0]))) if field in _CHECKS else items[0]
@@ -156,10 +156,17 @@ def _year(text: str) -> int:
     return int(text[:4])
 
 
-def _kind(text: str) -> str:
-    if not (kind := kind_named(text)):
-        raise InputError(f"'{text}' is not a kind; choose one of {', '.join(KINDS)}")
-    return kind
+def _degree(text: str) -> str:
+    if not (degree := guess_degree(text)):
+        raise InputError(f"'{text}' is not a degree; choose one of {', '.join(DEGREES)}")
+    return degree
+
+
+def _standard_number(field: str, text: str) -> str:
+    found = _NUMBERS[field](text)
+    if len(found) != 1 or re.sub(r"[\W_]", "", text.upper()).removeprefix(field.upper()) != found[0].replace("-", ""):
+        raise InputError(f"'{text.strip()}' is not a valid {field.upper()}: check its digits")
+    return found[0]
 
 
 def _identifier(find: Callable[[str], str | None], name: str) -> Callable[[str], str]:
@@ -174,7 +181,8 @@ def _identifier(find: Callable[[str], str | None], name: str) -> Callable[[str],
 _CHECKS: dict[str, Callable[[str], object]] = {
     "year": _year,
     "date": _date,
-    "kind": _kind,
+    "kind": chosen_kind,
+    "degree": _degree,
     "doi": _identifier(find_doi, "DOI"),
     "arxiv": _identifier(find_arxiv, "arXiv id"),
 }

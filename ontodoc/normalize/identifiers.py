@@ -1,4 +1,4 @@
-"""DOIs, arXiv ids and ORCIDs, found in text and written one way."""
+"""DOIs, arXiv ids, ORCIDs, ISBNs and ISSNs, found in text and written one way."""
 
 import re
 from urllib.parse import quote, unquote
@@ -8,6 +8,9 @@ _ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?"
 _BARE_ARXIV = re.compile(_ARXIV_ID)
 _NAMED_ARXIV = re.compile(rf"(?i:arxiv(?:\.org/(?:abs|pdf)/|\.org:|[:.]\s*)){_ARXIV_ID}")
 _ORCID = re.compile(r"(?<!\d)(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])(?!\d)")
+_ISBN = re.compile(r"(?<![\dX])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\dX])")
+_ISSN = re.compile(r"(?<![\dX-])(\d{4})[- ]?(\d{3}[\dX])(?![\dX]|-\d)")
+_DASH = re.compile("[\u2010-\u2015\u2212]")
 _OPENERS = {")": "(", "]": "[", ">": "<", "}": "{"}
 
 
@@ -43,3 +46,24 @@ def find_orcid(text: str) -> str | None:
         if "0123456789X"[(12 - total % 11) % 11] == check:
             return "-".join(match.groups())
     return None
+
+
+def find_isbns(text: str) -> list[str]:
+    """The ISBNs in the text whose check digit is right, without hyphens."""
+    found = (re.sub("[- ]", "", isbn) for isbn in _ISBN.findall(_DASH.sub("-", text.upper())))
+    return [isbn for isbn in found if (_passes_mod_11(isbn) if len(isbn) == 10 else _passes_mod_10(isbn))]
+
+
+def find_issns(text: str) -> list[str]:
+    """The ISSNs in the text whose check digit is right, as 0000-0019."""
+    found = _ISSN.findall(_DASH.sub("-", text.upper()))
+    return ["-".join(halves) for halves in found if _passes_mod_11("".join(halves))]
+
+
+def _passes_mod_11(digits: str) -> bool:
+    total = sum(weight * "0123456789X".find(digit) for weight, digit in enumerate(reversed(digits), 1))
+    return total > 0 and total % 11 == 0
+
+
+def _passes_mod_10(digits: str) -> bool:
+    return digits.isdecimal() and (sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))) % 10 == 0

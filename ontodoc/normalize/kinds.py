@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from ontodoc.errors import InputError
+
 
 class Kind(NamedTuple):
     """The defaults are how a work of no known kind is written."""
@@ -112,6 +114,11 @@ KINDS = {
 UNKNOWN = Kind()
 KIND_OF_CLASS = {rdf_class: name for name, kind in KINDS.items() for rdf_class in kind.rdf_classes}
 
+_DEGREES = {
+    "bachelor": r"bachelor|undergraduate|honou?rs|\bb\.? ?(?:sc?|a|eng|tech)\b|^bathesis|kandidat|licenciatura",
+    "master": r"master|\bm\.? ?(?:sc?|a|eng|phil|tech|ba)\b|^mathesis|magister|mestrado|maestr[ií]a",
+    "doctoral": r"do[ck]tor|doutor|\bph\.? ?d|\bd\.? ?(?:phil|sc)\b|\b(?:ed|psy)\.? ?d\b",
+}
 _NAMED = {text.casefold(): name for name, kind in KINDS.items() for text in (name, kind.label)}
 _WRITTEN = {text: name for name, kind in KINDS.items() for text in (kind.word or name, kind.ris) if text != UNKNOWN.ris}
 
@@ -121,11 +128,24 @@ def kind_named(text: str) -> str | None:
     return _NAMED.get(text.casefold())
 
 
+def chosen_kind(text: str) -> str:
+    """Like `kind_named`, but anything else is refused with the choices."""
+    if not (kind := kind_named(text)):
+        raise InputError(f"'{text}' is not a kind; choose one of {', '.join(KINDS)}")
+    return kind
+
+
 @lru_cache(maxsize=1024)
 def guess_kind(text: str) -> str | None:
     """The CSL name for what a source calls a work. There "article" and "review" mean a journal's."""
     matches = (name for name, kind in KINDS.items() if kind.pattern and re.search(kind.pattern, text, re.IGNORECASE))
     return _WRITTEN.get(text) or next(matches, None)
+
+
+@lru_cache(maxsize=256)
+def guess_degree(text: str) -> str | None:
+    """The level of a thesis, from what a source calls it or its degree. "Dissertation" alone does not tell."""
+    return next((name for name, pattern in _DEGREES.items() if re.search(pattern, text, re.IGNORECASE)), None)
 
 
 def kind_of(name: str | None) -> Kind:

@@ -8,18 +8,21 @@ from msgspec.structs import replace
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.detect import detect_language
 from ontodoc.normalize.emails import find_email, without_emails
-from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_orcid
+from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_isbns, find_issns, find_orcid
+from ontodoc.normalize.kinds import guess_degree
 from ontodoc.normalize.languages import language_code
 from ontodoc.normalize.text import clean
-from ontodoc.record import Author, Record, Value
+from ontodoc.record import ROLES, Author, Record, Value
 
-_PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "pages", "publisher", "kind", "license")
+_PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "pages", "publisher", "kind", "number", "license")
 _PARSERS: dict[str, Callable[[str], str | None]] = {
     "doi": find_doi,
     "arxiv": find_arxiv,
     "date": parse_date,
     "language": language_code,
+    "degree": guess_degree,
 }
+_FINDERS = {"isbn": find_isbns, "issn": find_issns}
 _LOCAL = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
 
 
@@ -27,11 +30,16 @@ def normalize(record: Record, *, detect: bool = True) -> Record:
     """A copy with clean text and standard identifiers. A value that cannot be read is left out."""
     record = replace(
         record,
-        authors=[author for author in map(_author, record.authors) if author.name],
         keywords=_distinct(record.keywords),
         subjects=list(dict.fromkeys(replace(s, label=s.label and clean(s.label)) for s in record.subjects)),
         terms={term: kept for term, values in sorted(record.terms.items()) if (kept := _values(values))},
     )
+    for role in ROLES:
+        if people := getattr(record, role):
+            setattr(record, role, [person for person in map(_author, people) if person.name])
+    for name, find in _FINDERS.items():
+        if texts := getattr(record, name):
+            setattr(record, name, list(dict.fromkeys(find("; ".join(texts)))))
     for name in _PLAIN_FIELDS:
         if (text := getattr(record, name)) is not None:
             setattr(record, name, clean(text) or None)

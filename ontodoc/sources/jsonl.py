@@ -9,8 +9,9 @@ from ontodoc.errors import InputError
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.json_lines import lines_of, object_on
 from ontodoc.normalize.dates import parse_date
+from ontodoc.normalize.kinds import chosen_kind, guess_kind, kind_named
 from ontodoc.normalize.names import parse_name, split_names
-from ontodoc.record import Author, Record, Subject
+from ontodoc.record import ROLES, Author, Record, Subject
 from ontodoc.sources.items import Failure, Item, SourceFile
 from ontodoc.subjects.schemes import area_subject
 
@@ -20,8 +21,8 @@ _SHAPE = frozenset(Record.__struct_fields__)
 def json_line(record: Record, **more: Any) -> bytes:
     """A record with every key present, so that scripts need not test for them."""
     line = more | msgspec.structs.asdict(record)
-    line["authors"] = list(map(msgspec.structs.asdict, record.authors))
-    line["subjects"] = list(map(msgspec.structs.asdict, record.subjects))
+    for key in (*ROLES, "subjects"):
+        line[key] = list(map(msgspec.structs.asdict, line[key]))
     return msgspec.json.encode(line) + b"\n"
 
 
@@ -40,35 +41,41 @@ def record_from(values: Mapping[str, Any]) -> Record:
         raise InputError(f"{record.file or 'the record'} was not read: {record.error}")
     if not (record.title or "").strip():
         raise InputError("the record has no title")
-    record.file = None
+    record.file, record.kind = None, record.kind and _kind(record.kind)
     return record
 
 
 def convert(values: Mapping[str, Any]) -> Record:
-    """A Record from loosely typed values: authors, keywords and subjects may be plain strings."""
+    """A Record from loosely typed values: people, keywords and subjects may be plain strings."""
     values = {key: value for key, value in values.items() if key in _SHAPE and value not in (None, "")}
-    for key in values.keys() & {"title", "date", "volume", "issue", "pages"}:
+    for key in values.keys() & {"title", "date", "volume", "issue", "pages", "number", "isbn", "issn"}:
         if type(values[key]) is int:
             values[key] = str(values[key])
     if isinstance(year := values.get("year"), str):
         if not (date := parse_date(year)):
             raise InputError(f"the year '{year}' is not a year")
         values = {"date": date} | values | {"year": int(date[:4])}
-    if isinstance(authors := values.get("authors"), str):
-        values["authors"] = split_names(authors)
-    for key in values.keys() & {"keywords", "subjects"}:
+    for role in values.keys() & ROLES:
+        if isinstance(names := values[role], str):
+            values[role] = split_names(names)
+    for key in values.keys() & {"keywords", "subjects", "isbn", "issn"}:
         if isinstance(text := values[key], str):
             values[key] = text.split(";" if ";" in text else ",")
     try:
-        for key, convert_item in (("authors", _author), ("subjects", _subject)):
-            if isinstance(values.get(key), list):
-                values[key] = [convert_item(item) for item in values[key] if item]
+        for key in (*ROLES, "subjects"):
+            if (items := values.get(key)) and isinstance(items, list):
+                values[key] = [_subject(item) if key == "subjects" else _author(item) for item in items if item]
         record = msgspec.convert(values, Record, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(str(error)) from None
     if unknown := record.terms.keys() - TERMS.keys():
         raise InputError(f"'{min(unknown)}' is not a Dublin Core property")
     return record
+
+
+def _kind(text: str) -> str:
+    """Scripts pass on what their own source calls a work."""
+    return kind_named(text) or guess_kind(text) or chosen_kind(text)
 
 
 def _author(item: Any) -> Author:

@@ -10,14 +10,14 @@ from harvest.text import without_label
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.identifiers import find_arxiv, find_doi
-from ontodoc.normalize.kinds import guess_kind
+from ontodoc.normalize.kinds import guess_degree, guess_kind
 from ontodoc.normalize.names import parse_name, split_names
 from ontodoc.record import Author, Record, Subject, Value
 from ontodoc.subjects.schemes import acm_subjects
 
 _CODED = re.compile(r"(?:ACM: ?)?[A-K]\.(?:\d|m\b|: )")  # "H.3.3", with or without its label
 _PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
-_PLAIN_FIELDS = ("title", "venue", "volume", "issue", "publisher", "language", "license", "pdf_url")
+_PLAIN_FIELDS = ("title", "venue", "volume", "issue", "publisher", "number", "language", "license", "pdf_url")
 
 
 def record_of(entry: Entry) -> Record:
@@ -28,18 +28,27 @@ def record_of(entry: Entry) -> Record:
     return Record(
         **plain,
         abstract=without_label(entry.abstract) or None,
-        authors=[author for name in entry.authors for author in _authors(name)],
+        authors=_people(entry.authors),
+        editors=_people(entry.editors),
+        advisors=_people(entry.advisors),
         keywords=[word for word in entry.keywords if word not in coded],
         doi=find_doi(entry.doi) or (find_doi(url) if "doi.org/" in url else None),
         arxiv=find_arxiv(entry.arxiv) or (find_arxiv(f"{url} {entry.venue} {entry.doi}")),
         year=int(date[:4]) if date else None,
         date=date,
         pages=_pages(entry.pages),
-        kind=guess_kind(entry.kind),
+        kind=(kind := guess_kind(entry.kind)),
+        degree=guess_degree(entry.degree) if kind == "thesis" else None,
+        isbn=entry.isbn,
+        issn=entry.issn,
         url=url or None,
         subjects=[*chain(*coded.values()), *_most_specific(entry.classification)],
         terms=_terms(entry.terms),
     )
+
+
+def _people(names: list[Name]) -> list[Author]:
+    return [author for name in names for author in _authors(name)]
 
 
 def _authors(name: Name) -> list[Author]:

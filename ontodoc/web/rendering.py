@@ -37,7 +37,11 @@ METHODS = {
     "correction": "Corrected by a person",
     "confirmation": "Confirmed by a person",
 }
-_FIELD_LABELS = {"doi": "DOI", "arxiv": "arXiv id", "url": "URL", "pdf_url": "PDF address", "kind": "Type of item"}
+_FIELD_LABELS = {name: name.upper() for name in ("doi", "url", "isbn", "issn")} | {
+    "arxiv": "arXiv id",
+    "pdf_url": "PDF address",
+    "kind": "Type of item",
+}
 
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -91,3 +91,17 @@ def test_a_bad_value_is_refused_and_nothing_changes(library, paper, change):
     with pytest.raises(InputError):
         library.edit(paper, {"venue": "Valid"} | change)
     assert library.show(paper) == paper
+
+
+def test_editors_degree_and_standard_numbers_are_stored_as_typed(library, paper):
+    typed = {"editor": "Wei MA; Lopes, Rui", "degree": "PhD", "number": "TR-7", "isbn": "978-0-306-40615-7"}
+    record = library.edit(paper, typed | {"advisors": [{"name": "Ada Pell"}], "issn": "00000019, 2049-3630"}).record
+    assert [person.name for person in record.editors + record.advisors] == ["Wei MA", "Rui Lopes", "Ada Pell"]
+    assert (record.degree, record.number, record.isbn) == ("doctoral", "TR-7", ["9780306406157"])
+    assert record.issn == ["0000-0019", "2049-3630"]
+
+
+@pytest.mark.parametrize("change", [{"isbn": "978-0-306-40615-8"}, {"issn": "0000-0019 or so"}, {"degree": "high"}])
+def test_a_wrong_standard_number_or_degree_is_refused(library, paper, change):
+    with pytest.raises(InputError, match="is not a"):
+        library.edit(paper, change)

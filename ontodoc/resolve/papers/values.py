@@ -22,7 +22,7 @@ _UNITED = {
     "terms.isPartOf", "terms.hasPart", "terms.isVersionOf", "terms.hasVersion", "terms.isFormatOf", "terms.hasFormat",
     "terms.replaces", "terms.isReplacedBy", "terms.requires", "terms.isRequiredBy", "terms.conformsTo",
 }  # fmt: skip
-_IMPRINT = {"kind", "year", "date", "venue", "volume", "issue", "pages", "publisher"}
+_IMPRINT = {"kind", "year", "date", "venue", "volume", "issue", "pages", "publisher", "number", "issn"}
 _DISPUTABLE = ("title", "authors", "abstract", "doi", "date", "venue", "volume", "issue", "pages", "publisher")
 
 

@@ -16,12 +16,14 @@ from ontodoc.ledger import mint
 from ontodoc.normalize.kinds import KINDS
 from ontodoc.normalize.languages import languages
 from ontodoc.normalize.text import clean, clean_paragraphs
-from ontodoc.record import Author, Record, Subject, Value
+from ontodoc.record import DEGREES, Author, Record, Subject, Value, gist
 
 TEXTS = (
     *("title", "abstract", "date", "venue", "doi", "language", "kind", "volume", "issue", "pages"),
-    *("publisher", "license", "arxiv", "url", "pdf_url"),
+    *("publisher", "license", "arxiv", "url", "pdf_url", "degree", "number"),
 )
+LISTS = ("keywords", "editors", "advisors", "isbn", "issn")  # each in one input, separated by semicolons
+DEGREE_LABELS = {degree: degree.capitalize() for degree in DEGREES}
 KIND_LABELS = {name: KINDS[name].label for name in sorted(KINDS, key=lambda name: KINDS[name].label)}
 
 Entries = dict[str, Any]  # by field: a text, or a list of texts or of rows. What is empty is left out.
@@ -90,7 +92,7 @@ def language_names() -> dict[str, str]:
 
 def entries_of(record: Record) -> Entries:
     entries: Entries = {field: getattr(record, field) for field in TEXTS}
-    entries["keywords"] = "; ".join(record.keywords)
+    entries |= {field: gist(getattr(record, field)) for field in LISTS}
     entries["subjects"] = sorted({subject.key for subject in record.subjects})
     entries["authors"] = list(map(_author_row, record.authors))
     for term, values in record.terms.items():
@@ -108,7 +110,7 @@ def _typed(form: FormData) -> Entries:
         cells = zip_longest(*(form.getlist(f"{prefix}.{column}") for column in columns), fillvalue="")
         return [["\n".join(filter(None, map(clean, str(cell).splitlines()))) for cell in row] for row in cells]
 
-    entries: Entries = defaultdict(list, {field: clean(str(form.get(field, ""))) for field in (*TEXTS, "keywords")})
+    entries: Entries = defaultdict(list, {field: clean(str(form.get(field, ""))) for field in TEXTS + LISTS})
     entries["abstract"] = clean_paragraphs(str(form.get("abstract", "")))
     entries["subjects"] = sorted(set(map(str, form.getlist("subjects"))))
     entries["authors"] = [AuthorRow(*row) for row in rows("author", AuthorRow._fields) if row[0]]
@@ -124,7 +126,7 @@ def _meant(field: str, typed: Any, record: Record) -> Any:
     if field == "subjects":
         known = {subject.key: subject for subject in record.subjects}
         return [known.get(key, key) for key in typed]
-    if field == "keywords":
+    if field in LISTS:
         return typed.split(";")
     return list(map(_value, typed)) if field.startswith("terms.") else typed
 
