@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape
 import pypdfium2
 from reportlab.lib.enums import TA_CENTER, TA_JUSTIFY
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -57,6 +58,14 @@ def paper_pdf(
         canvas.drawString(78, 46, f"https://doi.org/{doi}" if doi else "")
 
     SimpleDocTemplate(str(path), invariant=True, encrypt=password).build(story, onFirstPage=draw_footer)
+    return path
+
+
+def blank_pdf(path):
+    """Write a sound PDF with a drawing and no text, and return its path."""
+    canvas = Canvas(str(path), invariant=True)
+    canvas.circle(300, 400, 100, fill=1)
+    canvas.save()
     return path
 
 

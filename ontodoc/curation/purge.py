@@ -15,13 +15,13 @@ def purge(ledger: Ledger, names: tuple[PaperName, ...]) -> None:
     with ledger.transaction():
         papers = [number for name in names for number in ledger.papers.with_merged(ledger.papers.find(name))]
         claims = [version.claim for number in papers for version in ledger.claims.versions(number)]
+        agents = traces.ever_mentioned(ledger, papers)
         with writing(ledger, Given(may_merge=False)):
             blocking.forget(ledger, ledger.claims.source_keys(*papers))
             traces.delete_claims(ledger, papers)
         pdfs = {claim.pdf for claim in claims if claim.pdf and not traces.is_held(ledger, claim.pdf)}
         _forget_pdfs(ledger, pdfs)
-        authors = [author for claim in claims for author in claim.record.authors]
-        traces.delete_agent_traces(ledger, (a.name for a in authors), (a.orcid for a in authors if a.orcid))
+        traces.delete_agent_traces(ledger, agents)
     for pdf in pdfs:
         ledger.pdf_path(pdf).unlink(missing_ok=True)
     _delete_copies(ledger, claims)

@@ -22,7 +22,7 @@ def undo(ledger: Ledger, number: int | None, *, redo: bool = False) -> Step:
             raise NotFoundError(f"step {step.number} {'has not been' if redo else 'is already'} undone")
         if step.kind in ("merge", "split") and (later := ledger.matches.later_decision(step.number)):
             raise InputError(f"step {later} builds on step {step.number}: undo that one first")
-        is_exact = not redo and ledger.steps.is_last_word(step.number)
+        is_exact = ledger.steps.is_last_word(step.number)
         with ledger.steps.open(step.kind, step.summary, step.number):
             _Reversal(ledger, step).run(is_exact=is_exact)
         return ledger.steps.get(step.number)

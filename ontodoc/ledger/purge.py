@@ -1,9 +1,11 @@
 """The one place where what was said of a paper is deleted."""
 
-from collections.abc import Iterable
+from itertools import chain
 
 from ontodoc.ledger import Ledger
 from ontodoc.ledger.database import AMONG, among
+from ontodoc.ledger.events import Mentioned, Renamed
+from ontodoc.ledger.tables.steps import decode_event
 
 _ALL = "IN (SELECT value FROM json_each(?1))"
 
@@ -37,14 +39,21 @@ def is_held(ledger: Ledger, pdf: str) -> bool:
     return bool(ledger.value("SELECT 1 FROM claims WHERE key = ?", f"pdf:{pdf}"))
 
 
-def delete_agent_traces(ledger: Ledger, names: Iterable[str], orcids: Iterable[str]) -> None:
-    """Blank the agents that no paper names any more, and forget that any agent went by these names or ORCIDs."""
-    wanted = among({*names, *orcids})
+def ever_mentioned(ledger: Ledger, papers: list[int]) -> set[int]:
+    """The agents that these papers name, and those that they named before a correction or a merge."""
+    events = map(decode_event, ledger.column(f"SELECT event FROM events WHERE paper {AMONG}", among(papers)))
+    former = (event.before + event.after for event in events if isinstance(event, Mentioned))
+    agents = {mention.agent for mention in chain(*ledger.mentions.of_papers(papers).values(), *former)}
+    return agents.union(ledger.column(f"SELECT agent FROM moves WHERE paper {AMONG}", among(papers)))
+
+
+def delete_agent_traces(ledger: Ledger, agents: set[int]) -> None:
+    """Blank those that no paper names any more, and forget the former names of all."""
     unnamed = "NOT EXISTS (SELECT 1 FROM mentions WHERE agent = agents.number)"
-    blanked = f"UPDATE agents SET name = '', orcid = NULL WHERE (name {_ALL} OR orcid {_ALL}) AND {unnamed}"
-    ledger.db.execute(blanked, [wanted])
-    former = "SELECT 1 FROM json_each(CAST(event AS TEXT))"
-    ledger.db.execute(f"DELETE FROM events WHERE paper IS NULL AND EXISTS ({former} WHERE value {AMONG})", [wanted])
+    ledger.db.execute(f"UPDATE agents SET name = '', orcid = NULL WHERE number {AMONG} AND {unnamed}", [among(agents)])
+    for number, text in ledger.rows("SELECT number, event FROM events WHERE paper IS NULL"):
+        if isinstance(event := decode_event(text), Renamed) and event.agent in agents:
+            ledger.db.execute("DELETE FROM events WHERE number = ?", [number])
 
 
 def compact(ledger: Ledger) -> None:

@@ -105,3 +105,37 @@ def test_editors_degree_and_standard_numbers_are_stored_as_typed(library, paper)
 def test_a_wrong_standard_number_or_degree_is_refused(library, paper, change):
     with pytest.raises(InputError, match="is not a"):
         library.edit(paper, change)
+
+
+@pytest.mark.parametrize("name", ["Wei MA", "W3C", "danah boyd", "Ing-Ray Chen", "JOHN SMITH", "Dr Dre", "C3PO Team"])
+def test_a_name_is_stored_as_typed(library, paper, name):
+    assert [author.name for author in library.edit(paper, author=name).record.authors] == [name]
+
+
+def test_text_is_stored_as_typed(library, paper):
+    typed = {"abstract": "First, by ana@up.pt.\n\nSecond.", "title": "ON INDEXES"}
+    record = library.edit(paper, typed, keyword="Vancouver, B.C.", author="MA, Wei", kind="Journal article").record
+    assert (record.abstract, record.title, record.keywords) == (*typed.values(), ["Vancouver, B.C."])
+    assert (record.authors, record.kind) == ([Author("Wei MA", family="MA")], "article-journal")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"date": "2023-02-30"},
+        {"date": "03/04/2008"},
+        {"created": "2008-13"},
+        {"year": 2008, "date": "2009-01"},
+        {"kind": "pamphlets"},
+        {"doi": "10.5555/a and 10.5555/b"},
+        {"author": "Ana Silva and Wei Wang"},
+        {"authors": [{"name": "Ana Silva", "orcid": "0000-0000"}]},
+    ],
+)
+def test_what_cannot_be_stored_as_typed_is_refused(library, paper, change):
+    with pytest.raises(InputError):
+        library.edit(paper, change)
+
+
+def test_a_detail_that_a_person_takes_off_stays_off(library, paper):
+    assert library.edit(paper, authors=[Author("Ana Silva")]).record.authors == [Author("Ana Silva")]

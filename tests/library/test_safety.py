@@ -1,14 +1,19 @@
+import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from ontodoc import Library, Record
+from ontodoc import Author, Library, Record, workers
 from ontodoc.errors import InputError, LibraryError
 from tests.harvest.servers import serving
 from tests.pdfs import TITLE, paper_pdf
+
+FORMAT_1 = Path(__file__).parents[1] / "formats/1/library"
 
 
 def test_two_processes_create_and_fill_one_library_at_once(tmp_path, lines):
@@ -68,3 +73,67 @@ def test_xml_loads_nothing_from_outside(library, tmp_path, name, declaration):
             assert report.failures or declaration.startswith("SYSTEM")
     assert site.requests == []
     assert not any("Hidden" in paper.record.title for paper in library.papers())
+
+
+@pytest.mark.parametrize(
+    "name", ["ledger.sqlite", "LEDGER.sqlite-wal", "pdfs/", "models/extractor.npz", "../link/turnstile"]
+)
+def test_no_export_writes_over_a_librarys_own_files(library, tmp_path, name):
+    library.add(Record(title="Kept"))
+    (tmp_path / "link").symlink_to(library.path)
+    with pytest.raises(InputError, match="belongs to the library"):
+        library.export("oai_dc", f"{library.path}/{name}")
+    assert library.export("oai_dc", library.path / "mine.xml") == 1
+
+
+def test_the_graph_and_the_index_follow_a_ledger_that_was_put_back(tmp_path):
+    ledger = tmp_path / "ledger.sqlite"
+    with Library(tmp_path) as library:
+        library.add(Record(title="Pebbles"), Record(title="Clouds"))
+    saved = ledger.read_bytes()
+    with Library(tmp_path) as library:
+        library.edit("Pebbles", title="Mistaken")
+        assert library.search("mistaken").total == len(library.query("papers-by-title", words="mistaken")) == 1
+    ledger.write_bytes(saved)
+    with Library(tmp_path) as library:
+        library.remove("Clouds")
+        assert [row["title"] for row in library.query("papers")] == ["Pebbles"]
+        assert [library.search(word).total for word in ("mistaken", "pebbles")] == [0, 1]
+
+
+def test_no_pdf_is_parsed_while_the_ledger_is_held(library, tmp_path, monkeypatch):
+    in_transaction, run = {}, workers.run
+
+    def spy(function, *arguments, **options):
+        in_transaction[function.__name__] = library.ledger.db.in_transaction
+        return run(function, *arguments, **options)
+
+    library.add(Record(title="Known", authors=[Author("Uma Voss")]))
+    monkeypatch.setattr(workers, "run", spy)
+    library.add(paper_pdf(tmp_path / "a.pdf", authors=[], affiliation=""))
+    assert {"read_pdf", "byline_region"} <= in_transaction.keys() and not any(in_transaction.values())
+
+
+@pytest.mark.parametrize("format_", ["1", "today's"])
+def test_a_library_on_a_read_only_disk_can_be_used(tmp_path, format_):
+    """Permissions mean nothing to root, so then the commands run without the capability to overrule them."""
+    folder = shutil.copytree(FORMAT_1, tmp_path / "library")
+    if format_ != "1":
+        Library(folder).close()
+    for path in (folder, *folder.rglob("*")):
+        path.chmod(0o555 if path.is_dir() else 0o444)
+    before = {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+    script = """if True:
+        import ontodoc, pytest
+        with ontodoc.Library("library") as library:
+            assert library.show("skip-lists.pdf").id == library.search("skip").hits[0].paper.id
+            assert len(library.query("papers")) == library.export("turtle", "all.ttl") == library.count()
+            library.backup("copy")
+            with pytest.raises(ontodoc.OntoDocError, match="is read-only"):
+                library.remove("skip-lists.pdf")
+        ontodoc.Library("copy").remove("skip-lists.pdf")
+    """
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    command = [*["setpriv", "--bounding-set=-dac_override"] * is_root, sys.executable, "-c", script]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}, check=True)
+    assert {path: path.stat().st_mtime_ns for path in folder.rglob("*")} == before

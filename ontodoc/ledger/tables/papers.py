@@ -167,6 +167,11 @@ class Papers(Table):
         self.ledger.invalidate_records([paper, survivor])
         self.ledger.steps.log(Unmerged(paper, survivor, bool(was_alias), next(iter(chosen_in), None)))
 
+    def last_chosen(self, paper: int) -> int:
+        """The latest step in which a person merged another paper into this one, or 0."""
+        sql = "SELECT max(chosen_in) FROM papers CROSS JOIN homes ON paper = number WHERE merged_into = ?"
+        return int(self.value(sql, paper) or 0)
+
     def keys_merged_from(self, paper: int, *, sources: bool = True) -> list[str]:
         """The claims that a merge took from a paper: all, or those that are not current sources."""
         is_source = "EXISTS (SELECT 1 FROM sources WHERE key = homes.claim)"

@@ -29,7 +29,7 @@ Kind = Literal[
 
 _COLUMNS = "number, time, summary, kind, undone"
 _NEXT_WRITE = "(SELECT coalesce(max(last_write), 0) + 1 FROM steps)"
-_decode_event = json.Decoder(Event).decode
+decode_event = json.Decoder(Event).decode
 
 
 class Step(Struct):
@@ -104,7 +104,7 @@ class Steps(Table):
     def take_events(self, step: int) -> list[Event]:
         """Latest first. Those of reversing them take their place."""
         rows = self.rows("DELETE FROM events WHERE step = ? RETURNING number, event", step)
-        return [_decode_event(event) for _, event in sorted(rows, reverse=True)]
+        return [decode_event(event) for _, event in sorted(rows, reverse=True)]
 
     def set_undone(self, step: int, is_undone: bool) -> None:
         sql = f"UPDATE steps SET undone = ?, last_write = {_NEXT_WRITE} WHERE number = ?"
@@ -123,10 +123,11 @@ class Steps(Table):
         return self.get(number)
 
     def is_last_word(self, step: int) -> bool:
-        """Whether all that was done since this step began has been undone."""
+        """Whether all that was done since this step began has been undone, or nothing has followed its undoing."""
         sql = """
             SELECT first_write AND NOT EXISTS (
-                SELECT 1 FROM steps other WHERE other.last_write > own.first_write AND other.number != own.number
+                SELECT 1 FROM steps other WHERE other.number != own.number
+                AND other.last_write > iif(own.undone IS NULL, own.first_write, own.last_write)
                 AND (other.undone IS NULL OR other.first_write < own.last_write)
             ) FROM steps own WHERE number = ?"""
         return bool(self.value(sql, step))

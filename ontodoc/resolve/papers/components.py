@@ -88,7 +88,7 @@ class Component:
         """No merge publishes a draft, hides a live paper or revives a removed one, whose new sources stay out too."""
         states = {self._state(one), self._state(other)}
         if "removed" in states:
-            return len(states) > 1 and None not in (one.paper, other.paper)
+            return one.paper != other.paper and None not in (one.paper, other.paper)
         return len(states - {None}) > 1
 
     def _are_apart(self, one: Placed, other: Placed, score: float) -> bool:

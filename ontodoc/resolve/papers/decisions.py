@@ -19,7 +19,7 @@ def merge_papers(ledger: Ledger, numbers: list[int]) -> str:
     ledger.matches.tie(combinations(keys, 2), "same")
     for loser in numbers[1:]:
         ledger.papers.merge(loser, numbers[0], chosen_in=ledger.steps.number())
-    regroup(ledger, keys, juniors=range(numbers[0]))  # or an older paper that the merge draws in would survive
+    regroup(ledger, keys)
     return f"merged {', '.join(paper.id for paper in found[1:])} into {found[0].id} ({found[0].record.title})"
 
 

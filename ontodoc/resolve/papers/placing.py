@@ -127,7 +127,9 @@ def _arrange(ledger: Ledger, groups: list[list[Placed]], juniors: set[int]) -> d
     heirs = _heirs(ledger, groups)
     homes = []
     for index, nodes in enumerate(groups):
-        inherited = sorted((paper for paper, heir in heirs.items() if heir == index), key=lambda p: (p in juniors, p))
+        inherited = [paper for paper, heir in heirs.items() if heir == index]
+        if inherited[1:]:
+            inherited.sort(key=lambda paper: (paper in juniors, -ledger.papers.last_chosen(paper), paper))
         home = inherited[0] if inherited else _new_home(ledger, nodes)
         homes.append((home, inherited[1:]))
         for node in nodes:
