@@ -1,6 +1,8 @@
 """The types that cross packages: what a source says about a paper, and what a library makes of it."""
 
 import math
+from itertools import compress
+from operator import attrgetter
 from os import PathLike
 from typing import Any, Literal
 
@@ -173,15 +175,16 @@ _BOOKKEEPING = {"file", "error", "terms", "evidence", "doubtful"}
 FIELDS = tuple(name for name in Record.__struct_fields__ if name not in _BOOKKEEPING)
 ROLES = ("authors", "editors", "advisors")  # the fields that list people
 DEGREES = ("doctoral", "master", "bachelor")
+_values_of = attrgetter(*FIELDS)
 HEADER = ("title", "authors", "abstract")
 
 
 def fields_of(record: Record) -> dict[str, Any]:
     """The values that a record states, by field. A Dublin Core term's field is "terms.NAME"."""
-    stated = {name: value for name in FIELDS if (value := getattr(record, name))}
-    for term, values in record.terms.items():
-        if values:
-            stated[f"terms.{term}"] = values
+    stated = dict(compress(zip(FIELDS, values := _values_of(record), strict=True), values))
+    for term, given in record.terms.items():
+        if given:
+            stated[f"terms.{term}"] = given
     return stated
 
 

@@ -16,6 +16,8 @@ from ontodoc.resolve.papers import placing
 
 def undo(ledger: Ledger, number: int | None, *, redo: bool = False) -> Step:
     """The step with this number, or the latest. What later steps did stands."""
+    if ledger.steps.current:
+        raise InputError("a step cannot be undone or redone inside another")
     with ledger.transaction():
         step = ledger.steps.latest(undone=redo) if number is None else ledger.steps.get(number)
         if bool(step.undone) != redo:

@@ -11,6 +11,7 @@ from ontodoc.normalize.records import normalize
 from ontodoc.normalize.text import clean, clean_paragraphs
 from ontodoc.public import public_record
 from ontodoc.record import AMENDMENTS, Claim, Paper, Source, fields_of, record_with
+from ontodoc.resolve.papers.bylines import is_within
 from ontodoc.resolve.papers.revisions import sameness
 from ontodoc.resolve.papers.values import moment
 
@@ -117,8 +118,10 @@ def _is_from(source: Source, claim: Claim) -> bool:
 
 
 def _agrees(said: dict[str, Any], claim: Claim) -> bool:
-    """On the fields that no other source adds to."""
+    """On the first author, and on the fields that no other source adds to."""
     held = fields_of(public_record(claim.record))
+    if "authors" in said and "authors" in held and not is_within(held["authors"][:1], said["authors"] or []):
+        return False
     return all(held.get(name) == value for name, value in said.items() if not isinstance(value, list))
 
 

@@ -1,5 +1,6 @@
 """Short, stable names made from content."""
 
+from functools import lru_cache
 from hashlib import blake2b
 
 from msgspec import json
@@ -20,6 +21,9 @@ def digest(content: bytes | str) -> int:
     return int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
 
 
+_place_digest = lru_cache(1)(digest)  # a file's entries come together
+
+
 def claim_digest(claim: Claim) -> int:
     """Of what a claim says, whatever its file, its format and its time."""
     return digest(json.encode((claim.record, claim.pdf, claim.cleared)))
@@ -28,7 +32,7 @@ def claim_digest(claim: Claim) -> int:
 def origin_of(claim: Claim) -> int | None:
     """Of where a claim comes from. Only a claim with the same origin can supersede it."""
     place = claim.path if claim.is_entry else claim.address or claim.key
-    return digest(place) if place and claim.is_source else None
+    return _place_digest(place) if place and claim.is_source else None
 
 
 def handles(record: Record, sources: list[Source]) -> set[int]:

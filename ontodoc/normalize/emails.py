@@ -8,7 +8,8 @@ _SENTENCE_OPENER = r"(?:A[mnst]|B[ey]|Do|Go|He|I[fnst]|M[ey]|No|O[fnr]|So|To|U[p
 _TOP_LEVEL = rf"[a-z]{{2,}}|{_GENERIC}|(?!{_SENTENCE_OPENER})[A-Z][A-Za-z]|[^\W\d_A-Za-z]{{2,}}|xn--[\w-]+"
 _DOMAIN = rf"(?:[\w-]{{1,63}}\.){{1,8}}(?:{_TOP_LEVEL})(?![A-Za-z0-9])|(?:[\w-]{{1,63}}\.){{2,8}}[A-Za-z]{{2,}}"
 _UNSPACED = "\u3000-\u9fff\uac00-\ud7af"  # these scripts put no space between a sentence and an address
-_LOCAL_PART = rf"(?:[^\W{_UNSPACED}]|[.+'-]){{1,64}}"
+_LOCAL_SIGN = rf"(?:[^\W{_UNSPACED}]|[.+'-])"
+_LOCAL_PART = rf"(?<!{_LOCAL_SIGN}){_LOCAL_SIGN}++"  # tried once for each word, so the time is linear
 _EMAIL = re.compile(
     r"(?i:(?:e-?mails?|electronic)(?: address(?:es)?)?\s?:\s?)?(?P<bracket>[<(\[])?(?i:mailto:)?"
     rf"(?P<address>(?:{_LOCAL_PART}|\{{[^{{}}]{{1,300}}\}})(?:[@＠]|%40| ?[(\[]at[)\]] ?)(?:{_DOMAIN}))"
