@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from harvest.entry import Entry, Name, Term, catalogued
-from harvest.fields import Synonyms
+from harvest.entry import Entry, Term
+from harvest.fields import Synonyms, name_in
 from harvest.text import plain
-from harvest.xml import Element, local_name, release, stream_xml, text_of
+from harvest.text_file import TextFile
+from harvest.xml import Element, all_elements, local_name, parse_xml, place_of, release, text_of
 
 NAMESPACES = ("http://purl.org/dc/elements/1.1/", "http://purl.org/dc/terms/")
 ELEMENTS = [f"{{{namespace}}}*" for namespace in NAMESPACES]
@@ -28,14 +29,21 @@ _QUALIFIED = {
     "identifier.arxiv": "arxiv",  "rights.uri": "license",
     "rights.holder": "rightsholder", "citation.title": "venue", "citation.volume": "volume", "citation.issue": "issue",
     "citation.startpage": "startpage", "citation.endpage": "endpage", "subject.classification": "classification",
+    "contributor.editor": "editors", "contributor.advisor": "advisors", "contributor.supervisor": "advisors",
+    "identifier.isbn": "isbn", "identifier.issn": "issn", "identifier.eissn": "issn", "relation.issn": "issn",
+    "identifier.govdoc": "number", "description.degree": "degree", "degree.level": "degree", "degree.name": "degree",
+    "type.qualificationlevel": "degree", "degree.grantor": "publisher",
 }  # fmt: skip
 _CITATION = Synonyms(
     venue="venue", volume="volume", issue="issue", pages="pages", first_page="startpage", last_page="endpage",
-    doi="doi", arxiv="arxiv", classification="classification",
+    doi="doi", arxiv="arxiv", classification="classification", editors="editors", advisors="advisors", isbn="isbn",
+    issn="issn", number="number",
 )  # fmt: skip
 _DOI = re.compile(r"\b10\.\d{4,9}/\S")
 _PDF = r"(?i)^https?://\S*(?:\.pdf(?:$|\?)|viewcontent\.cgi|[?&]type=pdf|/pdf/)"
 _ARXIV = re.compile(r"arxiv(?:\.org/|[ :/]+)(?:abs/)?(\S*\d{4}\S*)", re.IGNORECASE)
+_LABELLED = re.compile(r"(?:urn:)?(isbn|issn)[: ]+[\dX -]+|(?:report )?(number): (.+)", re.IGNORECASE)
+_ARTICLE = re.compile("article(?!-)", re.IGNORECASE)  # not in CSL's words, as OntoDoc's own relations are citations
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _OJS_SOURCE = re.compile(
@@ -55,13 +63,27 @@ class Statement(NamedTuple):
     language: str = ""
 
 
-def read_dublin_core(text: str) -> Iterator[Entry]:
+def read_dublin_core(file: TextFile) -> Iterator[Entry]:
     """The records in XML, as it streams by: every element that has a Dublin Core title as its child."""
-    for element in stream_xml(text):
+    for element in all_elements(file):
         if len(element) and next(element.iterchildren(*_TITLES), None) is not None:
-            yield entry_from(statements_in(element))
+            entry = entry_from(statements := list(statements_in(element)))
+            entry.place = place_of(element)
+            entry.identifier = next((each.text for each in reversed(statements) if each.element == "identifier"), "")
+            yield entry
             if next(element.iterancestors(*ELEMENTS), None) is None:  # else it is also another record's value
                 release(element)
+
+
+def read_dspace_item(file: TextFile, *, is_local: bool) -> Entry:
+    """The dublin_core.xml of an item in DSpace's Simple Archive Format. If it is local, also the files beside it."""
+    folder = file.path.parent
+    others = map(TextFile, sorted(folder.glob("metadata_*.xml")) if is_local else ())
+    entry = entry_from(each for part in (file, *others) for each in statements_in(parse_xml(part.text())))
+    if is_local and (contents := folder / "contents").is_file():
+        entry.identifier = folder.absolute().name
+        entry.files = [line.partition("\t")[0].strip() for line in TextFile(contents).lines()]
+    return entry
 
 
 def statements_in(record: Element) -> Iterator[Statement]:
@@ -73,26 +95,29 @@ def statements_in(record: Element) -> Iterator[Statement]:
             yield Statement(element.lower(), child.get("qualifier", "").lower(), text_of(child), language)
 
 
-def entry_from(statements: Iterable[Statement]) -> Entry:
+def entry_from(statements: Iterable[Statement], *, trust_relations: bool = True) -> Entry:
+    """With `trust_relations`, an article without a DOI takes that of its one related work."""
     terms: defaultdict[str, list[Term]] = defaultdict(list)
     for element, qualifier, text, language in statements:
         name = _QUALIFIED.get(f"{element}.{qualifier}", qualifier if qualifier in TERMS else element)
         if name and (text := plain(text)):
             terms[name].append(Term(name, text, language))
     entry = _CITATION.entry({name: _texts(terms.pop(name)) for name in _CITATION.tags() & terms.keys()})
-    entry.authors = [Name(t, is_list=True) if ";" in t else catalogued(t) for t in _texts(terms.pop("creator", []))]
+    entry.authors = list(map(name_in, _texts(terms.pop("creator", []))))
+    entry.degree = "; ".join(_texts(terms.pop("degree", [])))
     entry.keywords = [word.strip() for term in terms.pop("subject", []) for word in term.text.split(";")]
     entry.kind = "; ".join(_texts(terms["type"]))
     entry.date = _issue_date(terms)
     entry.abstract = _abstract(terms)
     entry.title, entry.publisher, entry.language = (_take(terms[name]) for name in ("title", "publisher", "language"))
     entry.license = _take(terms["license"]) or _take(terms["rights"], r"^https?://creativecommons\.org/")
-    _identify(entry, terms)
+    _identify(entry, terms, trust_relations)
     _link(entry, terms)
     _locate(entry, terms)
     terms["alternative"] += terms.pop("title")
     terms["type"] = [term for term in terms["type"] if term.text in _OTHER_DCMI_TYPES]
     entry.terms = [Term(TERMS[name], t.text, t.language) for name in terms if name in TERMS for t in terms[name]]
+    entry.extra = {name: "; ".join(_texts(terms[name])) for name in terms if name not in TERMS and name != "uri"}
     return entry
 
 
@@ -136,17 +161,23 @@ def _is_prose(text: str) -> bool:
     return not is_note and (len(text) >= 80 or (" " in text and text.endswith((".", "?", "!"))))
 
 
-def _identify(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
+def _identify(entry: Entry, terms: defaultdict[str, list[Term]], trust_relations: bool) -> None:
     relations = _texts(terms["relation"])
     own = _texts(terms["identifier"] + terms["uri"]) + [text for text in relations if "/altIdentifier/" in text]
     dois = sorted((text for text in own if _DOI.search(text)), key=lambda text: text.count(" ") > 2)  # citations last
     related = [text for text in relations + _texts(terms["isversionof"]) if _DOI.search(text)]
     # Repositories give the published article's DOI as a relation. For other kinds, that DOI is another work's.
-    if not dois and len(related) == 1 and "article" in entry.kind.lower():
+    if not dois and len(related) == 1 and trust_relations and _ARTICLE.search(entry.kind):
         dois = related
     entry.doi = entry.doi or next(iter(dois), "")
     entry.arxiv = entry.arxiv or next((match[1] for match in map(_ARXIV.search, own) if match), "")
     used = [text for text in (f"arXiv:{entry.arxiv}", entry.doi) if text.count(" ") <= 2]
+    for match in filter(None, map(_LABELLED.fullmatch, _texts(terms["identifier"]))):
+        used.append(match[0])
+        if match[1]:
+            getattr(entry, match[1].lower()).append(match[0])
+        else:
+            entry.number = match[3]
     terms["identifier"] = [term for term in terms["identifier"] if term.text not in used]
 
 

@@ -40,6 +40,7 @@ class Entry(Struct, kw_only=True, gc=False):
     identifier: str = ""  # the source's own: a citation key, an accession number, an OAI identifier
     title: str = ""
     authors: list[Name] = []
+    author_details: list[Name] = []  # addresses and ORCIDs listed apart: by name, or with none in step with the authors
     has_more_authors: bool = False  # the list ended in "and others"
     editors: list[Name] = []
     advisors: list[Name] = []
@@ -66,5 +67,7 @@ class Entry(Struct, kw_only=True, gc=False):
     files: list[str] = []  # paths of attachments on the exporting computer
     terms: list[Term] = []
     references: list[str] = []  # the works that it cites, as printed
+    extra: dict[str, str] = {}  # the source's other fields, by its own names for them
+    place: str = ""  # where it stands in its file, such as "line 12"
     deleted: bool = False
     error: str = ""

@@ -15,6 +15,12 @@ _INLINES = "a|b|i|u|em|strong|su[bp]|inf|span|font|small|code|tt|italic|bold|scp
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"']+))*+\s*/?"""
 _TAG = re.compile(rf"</?(?:[a-z]+:)?(?:({_BLOCKS})|{_INLINES}){_ATTRIBUTES}>", re.IGNORECASE)
 _PREFIXED_TAG = re.compile(rf"</?(?:jats|mml):[\w-]+{_ATTRIBUTES}>")
+_HEADING = re.compile(r"^\s*<(?:jats:)?(?:title|h[1-6])>\s*(?:abstract|summary)\W?\s*</[\w:]+>", re.IGNORECASE)
+# JATS and MathML give a formula in TeX as well, before or after it.
+_TEX = r"<(?:jats:)?tex-math[^<>]*>(?:<!\[CDATA\[[^\]]*+(?:\](?!\]>)[^\]]*+)*\]\]>|[^<]*+)</(?:jats:)?tex-math>"
+_SECOND_FORMULA = re.compile(
+    rf"{_TEX}(?=\s*<(?:mml:)?math)|<((?:mml:)?annotation)\b[^<>]*>[^<]*</\1>|(</(?:mml:)?math>)\s*{_TEX}"
+)
 _PROOF_OF_MARKUP = re.compile(r"</[a-z][\w:-]*>|<br ?/?>|^\s*<p>", re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:Abstract|ABSTRACT|abstract(?=:))(?:\s*[:.—–]\s*|(?=[A-Z][a-z ])"
@@ -24,11 +30,15 @@ _SESSION = re.compile(r"(?<=[?&])(?:cfid|cftoken|[jp]\w*sess\w*id|sessionid|utm_
 
 
 def decode(data: bytes, encodings: Iterable[str] | None = _COMMON) -> str:
-    """The text of a file in any of these encodings, or with None in any at all. Markup may declare which."""
+    return data.decode(encoding_of(data, encodings), errors="replace").lstrip("\ufeff")
+
+
+def encoding_of(data: bytes, encodings: Iterable[str] | None = _COMMON) -> str:
+    """One of these encodings, or with None any at all. Markup may declare which."""
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=encodings, prefer_superset=True)
-    return data.decode(found["encoding"] or "utf-8", errors="replace").lstrip("\ufeff")
+    return found["encoding"] or "utf-8"
 
 
 def plain(text: str) -> str:
@@ -37,6 +47,7 @@ def plain(text: str) -> str:
         if not _PROOF_OF_MARKUP.search(text):
             text = _unescape(text)
         if _PROOF_OF_MARKUP.search(text):
+            text = _HEADING.sub("", _SECOND_FORMULA.sub(r"\2", text))
             text = _unescape(_PREFIXED_TAG.sub("", _TAG.sub(lambda tag: " " if tag[1] else "", text)))
     return " ".join(text.split())
 

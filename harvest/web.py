@@ -17,7 +17,12 @@ from harvest.pages.page import Page, decode_page
 from harvest.pages.refusal import BotWallError, is_bot_wall
 from harvest.text import without_session
 
-AGENT = "OntoDoc/0.1 (scholarly metadata harvester)"
+PRODUCT = "OntoDoc"  # by which alone a robots.txt names this crawler
+AGENT = f"{PRODUCT}/0.1 (scholarly metadata harvester)"
+# Protego takes a group for "Onto" to be ours too.
+_OTHER_AGENT = re.compile(
+    rf"^[ \t]*user-agent[ \t]*:(?![ \t]*(?:\*|{PRODUCT}(?![\w-]))).*", re.IGNORECASE | re.MULTILINE
+)
 _PASSING = (408, 429, 500, 502, 503, 504)
 
 
@@ -67,6 +72,7 @@ class Fetcher:
     """Requests on behalf of one address that the user named. Only that one's host may be private."""
 
     _last_request: ClassVar[dict[str, float]] = {}  # by host, so that the pace holds across fetchers
+    _left_alone: ClassVar[dict[bytes, float]] = {}  # until when, by host and port
     sleep = staticmethod(time.sleep)
 
     def __init__(
@@ -93,7 +99,7 @@ class Fetcher:
                 raise DisallowedError(f"it leads off the site, to {address.netloc.decode()}")
             if not self._is_named(address) and resolves_to_private(address.host):
                 raise DisallowedError(f"it leads to a private address ({address.netloc.decode()})")
-            if robots and not self._robots_of(address).can_fetch(str(address), AGENT):
+            if robots and not self._robots_of(address).can_fetch(str(address), PRODUCT):
                 raise DisallowedError("the site's robots.txt does not allow it")
             response = self._request_with_retries(address, accept)
             if response.status not in (301, 302, 303, 307, 308) or "location" not in response.headers:
@@ -118,14 +124,21 @@ class Fetcher:
         url = str(address.join("/robots.txt"))
         if url not in self._robots:
             response = self.get(url)
-            rules = self._robots[url] = Protego.parse(response.text if response.status == 200 else "")
-            self._delays[address.host] = rules.crawl_delay(AGENT) or 0
+            if response.status >= 500:
+                raise UnavailableError(f"its robots.txt answered {response.status}, which forbids crawling for now")
+            text = response.text if 200 <= response.status < 300 else ""
+            rules = self._robots[url] = Protego.parse(_OTHER_AGENT.sub("User-agent: another", text))
+            self._delays[address.host] = rules.crawl_delay(PRODUCT) or 0
             if self._delays[address.host] > self.limits.longest_wait:
                 raise GoAwayError(f"robots.txt asks for more than {self.limits.longest_wait:.0f} s between pages")
         return self._robots[url]
 
     def _request_with_retries(self, address: httpx.URL, accept: str) -> Response:
         waits, asked = list(self.limits.waits), 0
+        if (rest := self._left_alone.get(address.netloc, 0) - time.monotonic()) > 0:
+            raise GoAwayError(
+                f"the server has asked for a pause, of which {rest:,.0f} s are left; try again after that"
+            )
         while True:
             try:
                 response = self._request(address, accept)
@@ -140,6 +153,8 @@ class Fetcher:
                 if isinstance(error, httpx.ConnectError) and not self._reached:
                     waits = []  # more likely a typing error than a passing fault
             asked += wait is not None
+            if wait and wait > self.limits.longest_wait:
+                self._left_alone[address.netloc] = time.monotonic() + wait
             if asked > 10 or (wait is None and not waits):
                 raise (GoAwayError if asked or is_throttled else UnavailableError)(problem)
             self.pause(waits.pop(0) if wait is None else wait, problem)

@@ -1,15 +1,15 @@
 """XML as servers and exports really write it."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from lxml import etree
 
 from harvest.entry import HarvestError
+from harvest.text_file import TextFile
 
 Element = etree._Element
-_Parsed = TypeVar("_Parsed")
 _OPTIONS: dict[str, Any] = {"encoding": "utf-8", "remove_comments": True, "remove_pis": True}  # no external entity
 _SLICE = 1 << 16
 ROOT = re.compile(r"<(?:([\w.-]+):)?([\w.-]+)[\s>/]")
@@ -25,22 +25,39 @@ _WANTED_ROOT = re.compile(r"<\?xml[^>]*\?>|(?=<(?:\w+:)?(?:OAI-PMH|RDF)[\s>])")
 
 def parse_xml(text: str) -> Element:
     """The root element. Noise around it, control characters and bare ampersands are mended; nothing else is."""
-    return _mending(lambda text: etree.fromstring(text.encode(), etree.XMLParser(**_OPTIONS)), text)
-
-
-def stream_xml(text: str) -> Iterator[Element]:
-    """Like `parse_xml`, but each element as it ends. A tree is four times its text, so `release` the used ones."""
-    return _ended(_mending(_checked, text))
-
-
-def _mending(parse: Callable[[str], _Parsed], text: str) -> _Parsed:
     try:
-        return parse(text)
+        return etree.fromstring(text.encode(), etree.XMLParser(**_OPTIONS))
     except etree.XMLSyntaxError:
-        try:
-            return parse(_mend(text))
-        except etree.XMLSyntaxError as error:
-            raise HarvestError(f"the XML is cut off or ill-formed: {error.msg}") from error
+        return etree.fromstring(_mended(text).encode(), etree.XMLParser(**_OPTIONS))
+
+
+def stream_xml(file: TextFile, name: str = "") -> Iterator[Element]:
+    """The elements of this name, or else the root's children. Each is gone once the next is asked for."""
+    for element in all_elements(file, f"{{*}}{name}" if name else None):
+        if name or ((parent := element.getparent()) is not None and parent.getparent() is None):
+            yield element
+            release(element)
+
+
+def all_elements(file: TextFile, tag: str | None = None) -> Iterator[Element]:
+    """Each element as it ends, to `release` when done with. A file is mended as by `parse_xml`, or gives none."""
+    try:
+        _check(file.chunks())
+    except etree.XMLSyntaxError:
+        return _ended(_slices(_mended(file.text())), tag)
+    return _ended(file.chunks(), tag)
+
+
+def release(element: Element) -> None:
+    """Free an element and those before it."""
+    element.clear(keep_tail=True)  # type: ignore[call-arg]  # the parser may still be writing the tail
+    if (parent := element.getparent()) is not None:
+        while (previous := element.getprevious()) is not None and not len(previous) and previous.tag == element.tag:
+            parent.remove(previous)
+
+
+def place_of(element: Element) -> str:
+    return f"line {element.sourceline}"
 
 
 def local_name(element: Element) -> str:
@@ -53,22 +70,29 @@ def text_of(element: Element | None) -> str:
     return ("".join(map(str, element.itertext())) if len(element) else element.text or "").strip()
 
 
-def _ended(text: str) -> Iterator[Element]:
-    parser: Any = etree.XMLPullParser(**_OPTIONS)
-    for start in range(0, len(text), _SLICE):
-        parser.feed(text[start : start + _SLICE].encode())
+def _ended(chunks: Iterable[str], tag: str | None) -> Iterator[Element]:
+    parser: Any = etree.XMLPullParser(tag=tag, **_OPTIONS)
+    for chunk in chunks:
+        parser.feed(chunk.encode())
         yield from (element for _, element in parser.read_events())
     parser.close()
     yield from (element for _, element in parser.read_events())
 
 
-def release(element: Element) -> None:
-    element.clear(keep_tail=True)  # type: ignore[call-arg]  # the parser may still be writing the tail
+def _check(chunks: Iterable[str]) -> None:
+    for element in _ended(chunks, None):
+        element.clear(keep_tail=True)  # type: ignore[call-arg]
 
 
-def _checked(text: str) -> str:
-    for element in _ended(text):
-        release(element)
+def _slices(text: str) -> Iterator[str]:
+    return (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
+
+
+def _mended(text: str) -> str:
+    try:
+        _check(_slices(text := _mend(text)))
+    except etree.XMLSyntaxError as error:
+        raise HarvestError(f"the XML is cut off or ill-formed: {error.msg}") from error
     return text
 
 

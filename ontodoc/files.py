@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,11 +15,13 @@ _LIBRARY_ENTRIES = {"turnstile", "pdfs", "models", "rules", "pages", "graph", "s
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose bytes become the file only if the block ends well."""
+    """A stream whose bytes become the file only if the block ends well. The file keeps its permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
     try:
         with partial.open("wb") as stream:
+            with suppress(FileNotFoundError):
+                partial.chmod(path.stat().st_mode)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

@@ -111,16 +111,19 @@ class Library:
         jobs: int | None = None,
         scheduler: str | None = None,
         draft: bool = False,
+        columns: Mapping[str, str] | None = None,
         on_outcome: Listener | None = None,
     ) -> Report:
         """Add PDFs, folders, saved pages, bibliographies, JSON lines, RDF, URLs, DOIs, arXiv ids or Records.
 
         What cannot be read is in the report's `failures`, and the rest goes on. Drafts stay out of the graph until
-        they are confirmed. `on_outcome` hears of each paper once it is on disk.
+        they are confirmed. `on_outcome` hears of each paper once it is on disk. `columns` says which fields a table's
+        own headings stand for, as in `{"Pub Year": "year"}`.
         """
         from ontodoc.ingest.pipeline import add
 
-        return add(self.ledger, targets, on_outcome, draft=draft, reader=reader, jobs=jobs, scheduler=scheduler)
+        settings = {"reader": reader, "jobs": jobs, "scheduler": scheduler}
+        return add(self.ledger, targets, on_outcome, draft=draft, columns=columns, **settings)
 
     def add_claims(
         self,
@@ -538,18 +541,21 @@ class Library:
         query: str | Path | None = None,
         params: Parameters = None,
         inferred: bool = False,
+        collection: str = "",
+        pdfs: bool | None = None,
         progress: Progress | None = None,
     ) -> int:
         """Write all live papers, the given ones, or those among a query's answers. Returns how many.
 
-        `out` is a binary stream or a file. Given a folder, oai_dc and qdc write a file for each paper.
+        `out` is a binary stream or a file. oai_dc, qdc, saf and dc-csv also take a folder. `collection` is the handle
+        of the DSpace collection to deposit in. `pdfs` says whether they go along: unless told, only with saf.
         """
-        from ontodoc.export.writing import export
+        from ontodoc.export.writing import Options, export
 
         chosen = None if papers is None else list(map(self.ledger.papers.find, papers))
         if query is not None:
             chosen = (chosen or []) + self._graph.papers_found(query, params)
-        return export(self.ledger, format, out, chosen, inferred, progress)
+        return export(self.ledger, format, out, chosen, Options(inferred, collection, pdfs), progress)
 
     def to_rdflib(self, *, inferred: bool = False) -> rdflib.Graph:
         """A copy of the graph, with the ontologies."""

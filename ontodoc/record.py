@@ -123,6 +123,7 @@ class Claim(Struct, omit_defaults=True, kw_only=True, gc=False):
     address: str | None = None  # the key that it came with, where another work had that one
     is_entry: bool = False  # one of a file's entries, which have no address of their own
     label: str | None = None  # what the file calls the entry, such as a citation key
+    extra: dict[str, str] = {}  # private: what else the source says, by its own names for it
     has_more_authors: bool = False  # the byline ended in "and others"
     cleared: list[str] = []  # fields that a correction empties
     is_exact: bool = False  # a correction took details off its authors, so no source may fill them in

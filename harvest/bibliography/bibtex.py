@@ -7,57 +7,71 @@ from collections.abc import Iterator
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 
+from harvest.bibliography.indexes import scopus_references, wos_orcids
 from harvest.bibliography.latex import latex_to_text, split_outside_braces
-from harvest.entry import Entry, HarvestError, Name, Term
+from harvest.entry import Entry, HarvestError, Name
+from harvest.fields import with_subtitle
+from harvest.text_file import TextFile
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # its failures are reported as entries
 
 _TEXTS = {
     "title": "title", "abstract": "abstract", "venue": "journal journaltitle booktitle eventtitle", "volume": "volume",
     "issue": "number issue", "pages": "pages", "publisher": "publisher school institution",
-    "language": "language langid", "license": "license",
+    "language": "language langid", "license": "license", "number": "reportnumber", "degree": "degree",
 }  # fmt: skip
+_READ = {
+    "@type", "@key", "@place", "author", "editor", "advisor", "supervisor", "keywords", "acmclass", "year", "month",
+    "day", "date", "doi", "url", "pdf", "isbn", "issn", "eissn", "subtitle", "references", "cited-references",
+}  # fmt: skip
+_CROSSREF = re.compile(r"""crossref\s*=\s*[{"]?([^{}",]+)""", re.IGNORECASE)
+_NAME_PART = re.compile(r"(family|given|prefix|suffix)\s*=\s*(.*)", re.DOTALL)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_BLOCK_START = re.compile(r"(?<=\n)@\w+\{")
-_PART = 1 << 20  # characters
+_BLOCK_START = re.compile(r"@\w+\{")
+_PART = 2_000  # lines
 _MOST_EXPANDED = 20_000  # characters; macros that double each other would otherwise fill the memory
 
 
-def read_bibtex(text: str) -> Iterator[Entry]:
-    macros: dict[str, str] = {}
-    items: list[dict[str, str] | Entry] = []
-    for lines_above, block in _blocks(text):
-        while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
-            block = block.ignore_error_block
-        if isinstance(block, model.String):
-            macros[block.key.lower()] = _expand(block.value, macros)
-        elif isinstance(block, model.Entry):
-            fields = {_field_name(field.key): _expand(field.value, macros) for field in reversed(block.fields)}
-            items.append(fields | {"@type": block.entry_type, "@key": block.key})
-        elif isinstance(block, model.ParsingFailedBlock):
-            start = (block.raw or "").split("\n")[0][:60].rstrip(", ")
-            line = lines_above + (block.start_line or 0) + 1
-            items.append(Entry(error=f"line {line}: {start} is broken; check its braces, quotes and commas"))
-    return _entries(items)
-
-
-def _blocks(text: str) -> Iterator[tuple[int, model.Block]]:
-    """The parser's blocks take five times their text, so it gets the file in parts, cut where it would cut too."""
-    start = lines_above = 0
-    while start < len(text):
-        end = cut.start() if (cut := _BLOCK_START.search(text, start + _PART)) else len(text)
-        yield from ((lines_above, block) for block in parse_string(text[start:end], parse_stack=[]).blocks)
-        start, lines_above = end, lines_above + text.count("\n", start, end)
-
-
-def _entries(items: list[dict[str, str] | Entry]) -> Iterator[Entry]:
-    """Apart from the parsing, so that the file's text is freed while the entries are stored."""
-    by_key = {item["@key"].lower(): item for item in items if isinstance(item, dict)}
-    for item in items:
+def read_bibtex(file: TextFile) -> Iterator[Entry]:
+    """An entry may refer to one further down, so a file with cross-references is parsed twice."""
+    wanted = {key.strip().lower() for _, part in _parts(file) for key in _CROSSREF.findall(part)}
+    items = (item for item in _items(file) if isinstance(item, dict)) if wanted else ()
+    parents = {key: _inherited(item) for item in items if (key := item["@key"].lower()) in wanted}
+    for item in _items(file):
         if isinstance(item, Entry):
             yield item
         elif item["@type"] not in ("xdata", "set", "control"):
-            yield _entry(_inherited(by_key.get(item.get("crossref", "").lower(), {})) | item)
+            yield _entry(parents.get(item.get("crossref", "").lower(), {}) | item)
+
+
+def _items(file: TextFile) -> Iterator[dict[str, str] | Entry]:
+    """Each entry's fields, or an Entry with the error."""
+    macros: dict[str, str] = {}
+    for lines_above, part in _parts(file):
+        for block in parse_string(part, parse_stack=[]).blocks:
+            place = f"line {lines_above + (block.start_line or 0) + 1}"
+            while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:  # a repeated key or field
+                block = block.ignore_error_block
+            if isinstance(block, model.String):
+                macros[block.key.lower()] = _expand(block.value, macros)
+            elif isinstance(block, model.Entry):
+                fields = {_field_name(field.key): _expand(field.value, macros) for field in reversed(block.fields)}
+                yield fields | {"@type": block.entry_type, "@key": block.key, "@place": place}
+            elif isinstance(block, model.ParsingFailedBlock):
+                start = (block.raw or "").split("\n")[0][:60].rstrip(", ")
+                yield Entry(error=f"{place}: {start} is broken; check its braces, quotes and commas")
+
+
+def _parts(file: TextFile) -> Iterator[tuple[int, str]]:
+    """The file in parts, cut where the parser would cut too, each with the number of lines above it."""
+    lines: list[str] = []
+    lines_above = 0
+    for line in file.lines():
+        if len(lines) > _PART and _BLOCK_START.match(line):
+            yield lines_above, "\n".join(lines)
+            lines, lines_above = [], lines_above + len(lines)
+        lines.append(line)
+    yield lines_above, "\n".join(lines)
 
 
 def _field_name(key: str) -> str:
@@ -79,17 +93,24 @@ def _expand(value: str, macros: dict[str, str]) -> str:
 
 
 def _inherited(parent: dict[str, str]) -> dict[str, str]:
-    shared = ("booktitle", "year", "month", "date", "publisher", "editor", "volume")
+    shared = ("booktitle", "year", "month", "date", "publisher", "editor", "volume", "isbn")
     return {"booktitle": parent.get("title", "")} | {name: parent[name] for name in shared if name in parent}
 
 
 def _entry(fields: dict[str, str]) -> Entry:
     is_arxiv = "arxiv" in (fields.get("archiveprefix") or fields.get("eprinttype", "arxiv")).lower()
-    pdf = _verbatim(fields.get("pdf", ""))
+    pdf = _verbatim(fields.get("pdf") or fields.get("pdfurl", ""))
     entry = Entry(
         identifier=fields["@key"],
-        kind=fields.get("entrysubtype") or fields["@type"],
+        kind="; ".join(filter(None, (fields.get("entrysubtype"), fields["@type"]))),
+        place=fields["@place"],
         authors=_names(fields.get("author", "")),
+        editors=_names(fields.get("editor", "")),
+        advisors=_names(fields.get("advisor") or fields.get("supervisor", "")),
+        author_details=wos_orcids(fields.get("orcid-numbers", "")),
+        isbn=[fields["isbn"]] if "isbn" in fields else [],
+        issn=[fields[name] for name in ("issn", "eissn") if name in fields],
+        references=_references(fields),
         has_more_authors=fields.get("author", "").split()[-2:] == ["and", "others"],
         keywords=_keywords(fields.get("keywords") or fields.get("author_keywords") or fields.get("keyword", "")),
         classification=[fields["acmclass"]] if "acmclass" in fields else [],
@@ -99,21 +120,38 @@ def _entry(fields: dict[str, str]) -> Entry:
         url=_verbatim(fields.get("url", "")),
         pdf_url=pdf if pdf.startswith("http") else "",
         files=_files(fields.get("file") or pdf),
-        terms=[Term("contributor", name.text) for name in _names(fields.get("editor", ""))],
+        extra={name: value for name, value in fields.items() if name not in _READ and value},
     )
+    if fields["@type"] in ("techreport", "report") and "number" in entry.extra:
+        entry.extra["reportnumber"] = entry.extra.pop("number")
     for part, names in _TEXTS.items():
-        setattr(entry, part, latex_to_text(next(filter(None, map(fields.get, names.split())), "")))
-    if subtitle := fields.get("subtitle"):
-        entry.title += ": " + latex_to_text(subtitle)
+        if name := next((name for name in names.split() if name in entry.extra), None):
+            setattr(entry, part, latex_to_text(entry.extra.pop(name)))
+    entry.title = with_subtitle(entry.title, latex_to_text(fields.get("subtitle", "")))
+    if fields["@type"].endswith("thesis"):  # `type` is what is printed in place of "PhD thesis"
+        printed = fields.get("type", "").strip("{}")
+        entry.kind = fields["@type"] if re.fullmatch("dissertation|", printed, re.IGNORECASE) else "thesis"
+        entry.degree = entry.degree or printed
     return entry
 
 
+def _references(fields: dict[str, str]) -> list[str]:
+    """Web of Science gives one on each line."""
+    lines = fields.get("cited-references", "").splitlines()
+    return list(map(latex_to_text, lines or scopus_references(fields.get("references", ""))))
+
+
 def _names(latex: str) -> list[Name]:
-    return [
-        Name(latex_to_text(name), is_organization=_is_one_group(name))
-        for name in split_outside_braces(latex, r"\s(?i:and)\s")
-        if name != "others"
-    ]
+    return [_name(name) for name in split_outside_braces(latex, r"\s(?i:and)\s") if name != "others"] if latex else []
+
+
+def _name(latex: str) -> Name:
+    """biblatex also takes "family=Halder, given=Wouter, prefix=van"."""
+    matches = map(_NAME_PART.fullmatch, split_outside_braces(latex, ",")) if "=" in latex else ()
+    if "family" in (parts := {match[1]: latex_to_text(match[2]) for match in matches if match}):
+        family = f"{parts.get('prefix', '')} {parts['family']}".strip()
+        return Name(given=parts.get("given", ""), family=family, suffix=parts.get("suffix", ""))
+    return Name(latex_to_text(latex), is_organization=_is_one_group(latex))
 
 
 def _is_one_group(latex: str) -> bool:

@@ -31,6 +31,11 @@ _TAGS = Synonyms(
     language="citation_language",
     pdf_url="citation_pdf_url eprints.document_url",
     kind="eprints.type",
+    editors="citation_editor eprints.editors_name",
+    degree="citation_dissertation_name eprints.thesis_type",
+    number="citation_technical_report_number",
+    isbn="citation_isbn prism.isbn eprints.isbn",
+    issn="citation_issn citation_eissn prism.issn prism.eissn eprints.issn",
 )
 _MICRODATA = Synonyms(title="headline name", authors="author", abstract="abstract description", date="datePublished")
 _KINDS = {
@@ -95,7 +100,7 @@ def dublin_core_tags(page: Page) -> Entry:
         if (match := _DUBLIN_CORE.fullmatch((cell.text or "").strip().lower()))
         and (value := cell.getnext()) is not None
     ]
-    entry = entry_from(dict.fromkeys(statements))
+    entry = entry_from(dict.fromkeys(statements), trust_relations=False)  # a journal relates other articles
     entry.authors = once([Name(name.text) for name in entry.authors])  # here a last comma is only the byline's
     if (subtitle := page.first("dc.title.subtitle")) and subtitle not in entry.title:
         entry.title += f": {subtitle}"

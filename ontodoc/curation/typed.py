@@ -80,7 +80,8 @@ def typed_name(text: str) -> Author:
         raise InputError(f"'{text}' reads as several names: give each on its own, as Given Family")
     family, comma, given = (part.strip() for part in name.partition(","))
     if not author.is_organization and author.name != name:
-        is_turned = comma and sorted(_NAME_WORD.findall(name)) == sorted(author.name.split())
+        words = _NAME_WORD.findall(name)
+        is_turned = comma and (sorted(words) == sorted(author.name.split()) or "".join(words) == author.name)
         author = (
             author
             if is_turned

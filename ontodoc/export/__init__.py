@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ontodoc.errors import InputError
+
 
 class Format(NamedTuple):
     """`writer` is "module:function" in this package, and takes papers and a binary stream. RDF has none."""
@@ -12,6 +14,8 @@ class Format(NamedTuple):
     writer: str | None = None
 
 
+DSPACE_ROWS = 1_000  # that DSpace takes in one CSV file, unless it is set up for more
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
     "turtle": Format("Turtle", ".ttl", "text/turtle"),
     "rdfxml": Format("OWL in RDF/XML", ".owl", "application/rdf+xml"),
@@ -19,14 +23,20 @@ FORMATS = {
     "jsonld": Format("JSON-LD", ".jsonld", "application/ld+json"),
     "oai_dc": Format("Simple Dublin Core XML", ".xml", "application/xml", "dublin_core:write_oai_dc"),
     "qdc": Format("Qualified Dublin Core XML", ".xml", "application/xml", "dublin_core:write_qdc"),
-    "dc-csv": Format("DSpace batch CSV", ".csv", "text/csv", "dc_csv:write"),
+    "dc-csv": Format("DSpace batch CSV", ".csv", "text/csv", "dspace.batch_csv:write"),
+    "saf": Format("DSpace Simple Archive", ".zip", "application/zip", "dspace.archive:write"),
     "bibtex": Format("BibTeX", ".bib", "application/x-bibtex", "bibtex:write"),
     "ris": Format("RIS", ".ris", "application/x-research-info-systems", "ris:write"),
     "csl": Format("CSL-JSON", ".json", "application/vnd.citationstyles.csl+json", "csl:write"),
+    "csv": Format("Table as CSV", ".csv", "text/csv", "table:write_csv"),
+    "xlsx": Format("Table for Excel", ".xlsx", _WORKBOOK, "table:write_xlsx"),
+    "jsonl": Format("JSON lines", ".jsonl", "application/jsonl", "table:write_jsonl"),
 }
 
 
-def format_of(suffix: str) -> str | None:
-    """The format that a file name's ending stands for."""
-    suffix = ".owl" if suffix.lower() == ".rdf" else suffix.lower()
-    return next((name for name, format_ in FORMATS.items() if format_.suffix == suffix), None)
+def format_of(suffix: str) -> str:
+    """The format that a file name's ending stands for. With no ending, Turtle."""
+    by_suffix = {format_.suffix: name for name, format_ in reversed(FORMATS.items())} | {".rdf": "rdfxml"}
+    if suffix and suffix.lower() not in by_suffix:
+        raise InputError(f"no format ends in {suffix}; use one of {', '.join(sorted(by_suffix))}, or give --format")
+    return by_suffix.get(suffix.lower(), "turtle")

@@ -1,29 +1,47 @@
 """BibTeX that LaTeX accepts, in UTF-8, with the BibLaTeX fields that older styles pass over."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import BinaryIO
 
-from ontodoc.export.citation import given_subjects
+from ontodoc.export.citation import given_subjects, thesis_name
 from ontodoc.normalize.kinds import UNKNOWN, kind_of, kind_word
+from ontodoc.normalize.languages import language_code, languages
 from ontodoc.normalize.names import name_parts, name_suffix
-from ontodoc.normalize.text import fold
+from ontodoc.normalize.text import fold, word_set
 from ontodoc.record import Author, Paper, Record
 
 _SPECIAL = {
     "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}",
+    "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$", "`": r"\textasciigrave{}",
 } | {sign: "\\" + sign for sign in "&%$#_"}  # fmt: skip
 _ESCAPES = str.maketrans(_SPECIAL)
 _WOULD_JOIN = re.compile(r"-(?=-)|'(?=')|&(?=\\?#?\w+;)")  # into a dash, a quotation mark or an HTML entity
 _INNER_CAPITAL = re.compile(r"(?<![\w\\])\w+[A-Z]\w*")
 _VERBATIM = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
+# The languages whose names biblatex translates. It prints any other as it stands.
+_BIBLATEX_LANGUAGES = {
+    language_code(name): name
+    for name in word_set(
+        "basque bulgarian catalan croatian czech danish dutch english estonian finnish french galician german greek"
+        " hungarian italian japanese latin latvian lithuanian marathi norwegian polish portuguese romanian russian"
+        " serbian slovak slovene spanish swedish turkish ukrainian"
+    )
+}
 
 
-def write(papers: Iterable[Paper], out: BinaryIO) -> None:
+def write(papers: Iterable[Paper], out: BinaryIO, *, link_to_pdf: Callable[[Paper], str | None] | None = None) -> None:
     for paper in papers:
-        fields = ",\n".join(f"  {name} = {{{value}}}" for name, value in _fields(paper.record).items() if value)
-        out.write(f"@{kind_of(paper.record.kind).bibtex}{{{_key(paper)},\n{fields}\n}}\n\n".encode())
+        values = _fields(paper.record)
+        if link := link_to_pdf and link_to_pdf(paper):  # as JabRef writes it. To biber, `pdf` is this field too
+            values |= {"file": ":" + re.sub("[:;]", r"\\\g<0>", link) + ":PDF", "pdf": None, "pdfurl": values["pdf"]}
+        fields = ",\n".join(f"  {name} = {{{value}}}" for name, value in values.items() if value)
+        out.write(f"@{_entry_type(paper.record)}{{{_key(paper)},\n{fields}\n}}\n\n".encode())
+
+
+def _entry_type(record: Record) -> str:
+    is_below_doctoral = record.kind == "thesis" and record.degree in ("master", "bachelor")
+    return "mastersthesis" if is_below_doctoral else kind_of(record.kind).bibtex
 
 
 def _key(paper: Paper) -> str:
@@ -35,28 +53,42 @@ def _key(paper: Paper) -> str:
 def _fields(record: Record) -> dict[str, str | None]:
     kind = kind_of(record.kind)
     subtype = kind_word(record.kind) if kind.bibtex == UNKNOWN.bibtex else None
+    is_report, is_thesis = record.kind == "report", record.kind == "thesis"
     return {
         "title": _INNER_CAPITAL.sub(r"{\g<0>}", _escape(record.title)),  # styles would lower the case of "DNA"
         "author": " and ".join(map(_name, record.authors)),
+        "editor": " and ".join(map(_name, record.editors)),
+        "advisor": " and ".join(map(_name, record.advisors)),
         "booktitle" if kind.is_in_book else "journal": _escape(record.venue),
         "volume": _escape(record.volume),
-        "number": _escape(record.issue),
+        "issue" if is_report else "number": _escape(record.issue),
+        "number" if is_report else "reportnumber": _escape(record.number),
+        "type": thesis_name(record) if is_thesis and record.degree in (None, "bachelor") else None,
+        "degree": None if is_thesis else record.degree,
         "pages": _escape(record.pages).replace("-", "--"),
-        kind.bibtex_publisher: _escape(record.publisher),
+        kind.bibtex_publisher: _whole(_escape(record.publisher), "(?i) and "),  # to biber, a list
         "year": str(record.year or ""),
         "date": record.date if len(record.date or "") > 4 else None,
         "doi": (record.doi or "").translate(_VERBATIM),
+        "isbn": ", ".join(record.isbn),
+        "issn": ", ".join(record.issn),
         "eprint": record.arxiv,
+        "eprinttype": record.arxiv and "arxiv",
         "archiveprefix": record.arxiv and "arXiv",
         "url": (record.url or "").translate(_VERBATIM),
         "pdf": (record.pdf_url or "").translate(_VERBATIM),
         "abstract": _escape(record.abstract),
         "keywords": ", ".join(_whole(_escape(keyword), "[,;]") for keyword in record.keywords),
         "acmclass": "; ".join(given_subjects(record)),
-        "language": record.language,
+        "language": record.language and _language(record.language),
         "license": _escape(record.license),
         "entrysubtype": subtype and subtype.translate(_VERBATIM),
     }
+
+
+def _language(code: str) -> str:
+    name = _BIBLATEX_LANGUAGES.get(code) or languages()[code].name.partition(";")[0]
+    return _whole(_escape(name), " and ") if language_code(name) == code else code
 
 
 def _escape(text: str | None) -> str:

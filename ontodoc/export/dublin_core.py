@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import BinaryIO
 
+from ontodoc.export.citation import type_word
 from ontodoc.graph.mapping.terms import date_type, printable, tag_of
 from ontodoc.graph.mapping.triples import DEFAULTS, SHIPPED, identifiers, issue_date, shipped_individual
 from ontodoc.graph.vocabulary import DC, DCMI_TYPES, DCTERMS, TERMS
@@ -78,14 +79,17 @@ def _values(paper: Paper, venue_as: str) -> list[tuple[str, Value]]:
 
 def _fields(record: Record, venue_as: str) -> Iterator[tuple[str, str | None]]:
     yield "title", record.title
-    for author in record.authors:  # a name is inverted only where its source said which part is the surname
-        yield "creator", inverted_name(author) if author.family else author.name
+    yield from (("creator", inverted_name(author)) for author in record.authors)
+    yield from (("contributor", inverted_name(person)) for person in record.editors + record.advisors)
+    yield "type", type_word(record)
     for subject in record.subjects:
         if subject.origin != "topic":
             yield "subject", " ".join(filter(None, (subject.code, subject.label))) or subject.iri
     yield from (("subject", keyword) for keyword in record.keywords)
     yield from (("abstract", record.abstract), ("issued", issue_date(record)), ("publisher", record.publisher))
     yield from (("identifier", text) for text in identifiers(record))
+    yield from (("identifier", f"urn:{field}:{text}") for field in ("isbn", "issn") for text in getattr(record, field))
+    yield "identifier", record.number and f"Number: {record.number}"
     yield from (("language", record.language), ("license", record.license), ("hasFormat", record.pdf_url))
     if record.venue:
         volume, issue = record.volume and f"Vol. {record.volume}", record.issue and f"No. {record.issue}"

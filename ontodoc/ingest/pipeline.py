@@ -1,6 +1,6 @@
 """From what a user names to papers in the ledger."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -19,9 +19,9 @@ from ontodoc.record import Claim, Record
 from ontodoc.resolve.papers.placing import place
 from ontodoc.search.index import BackgroundIndexer
 from ontodoc.sources.formats import RDF
-from ontodoc.sources.items import Deletion, Failure, Item, SourceFile
+from ontodoc.sources.items import Deletion, Failure, Item, ReadOptions, SourceFile
 from ontodoc.sources.preparing import CHUNK, ClassifiedClaim, Prepared, Settings, prepare, weight
-from ontodoc.sources.targets import Target, expand, read_target
+from ontodoc.sources.targets import Target, checked_columns, expand, read_target
 
 Storable = ClassifiedClaim | Deletion
 _NAMED = 3  # targets in a step's summary
@@ -47,9 +47,14 @@ class Pipeline:
             usable, self._store, lambda each: weight(each.claim if isinstance(each, ClassifiedClaim) else each)
         )
 
-    def add_targets(self, targets: Iterable[Target | Record]) -> None:
+    def add_targets(self, targets: Iterable[Target | Record], columns: Mapping[str, str] | None = None) -> None:
         """RDF takes a way of its own, since its papers come with IRIs and with people."""
-        named = (each for target in targets for each in ([target] if isinstance(target, Record) else expand([target])))
+        options = ReadOptions(self.ledger.folder / "rules", checked_columns(columns), self.report.notices.append)
+        named = (
+            each
+            for target in targets
+            for each in ([target] if isinstance(target, Record) else expand([target], self.report.passed_over))
+        )
         for is_rdf, run in groupby(named, _is_rdf):
             if is_rdf:
                 from ontodoc.ingest.rdf_importer import RdfImporter
@@ -57,12 +62,12 @@ class Pipeline:
                 for path in run:
                     RdfImporter(self.ledger, Path(str(path)), self.report, draft=self.draft).run()
             else:
-                self.add_items(item for target in run for item in self._items_of(target))
+                self.add_items(item for target in run for item in self._items_of(target, options))
 
-    def _items_of(self, target: Path | str | Record) -> Iterable[Item]:
+    def _items_of(self, target: Path | str | Record, options: ReadOptions) -> Iterable[Item]:
         if isinstance(target, Record):
             return [Claim(key="entry", method="jsonl", source="Python", record=target, is_entry=True)]
-        return read_target(target, self.ledger.folder / "rules")
+        return read_target(target, options)
 
     def _without_failures(self, prepared: Iterable[Prepared]) -> Iterator[Storable]:
         for each in prepared:
@@ -96,11 +101,12 @@ class Pipeline:
 
 
 def add(ledger: Ledger, targets: tuple[Target | Record, ...], listener: Listener | None, **options: Any) -> Report:
-    """`options` are `draft` and the fields of Settings."""
+    """`options` are `columns`, `draft` and the fields of Settings."""
+    columns = options.pop("columns", None)
     names = ["a record" if isinstance(target, Record) else clean(str(target)) for target in targets[:_NAMED]]
     summary = f"added {', '.join(names)}" + f" and {len(targets) - _NAMED:,} more" * (len(targets) > _NAMED)
     with running(ledger, "add", summary, report := Report(listener=listener), **options) as pipeline:
-        pipeline.add_targets(targets)
+        pipeline.add_targets(targets, columns)
     return report
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ontodoc.sources.items import Failure
@@ -34,6 +35,8 @@ class Report:
     statements: int = 0  # new triples that are no paper's record
     deleted: int = 0  # records that their repository has withdrawn
     step: int | None = None  # the number by which `undo` takes it all back, if anything changed
+    notices: list[str] = field(default_factory=list)  # of what was left out, though nothing failed
+    passed_over: list[Path] = field(default_factory=list)  # the files in folders that are of no known kind
     listener: Listener | None = field(default=None, repr=False, compare=False)
 
     def note(self, outcome: Outcome) -> None:
@@ -55,5 +58,7 @@ class Report:
             wording["added"] = f"added ({self.untitled:,} as untitled draft{'s' * (self.untitled > 1)})"
         parts = [f"{count:,} {wording.get(status, status)}" for status, count in self.counts.items()]
         parts += [f"{self.statements:,} other statements"] * bool(self.statements)
+        if others := len(self.passed_over):
+            parts.append(f"{others:,} other file{'s' * (others > 1)} passed over")
         deletions = f", {self.deleted:,} deleted by the repository" * bool(self.deleted)
         return (", ".join(parts) or "nothing new") + deletions

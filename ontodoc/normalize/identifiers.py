@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/[^\s\"]+")
-_ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?"
+_ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2}|\.[a-z-]+)?/\d{7})(?:v\d+)?"
 _BARE_ARXIV = re.compile(_ARXIV_ID)
 _NAMED_ARXIV = re.compile(rf"(?i:arxiv(?:\.org/(?:abs|pdf)/|\.org:|[:.]\s*)){_ARXIV_ID}")
 _ORCID = re.compile(r"(?<!\d)(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])(?!\d)")
@@ -31,9 +31,9 @@ def doi_url(doi: str) -> str:
 
 
 def find_arxiv(text: str) -> str | None:
-    """An arXiv id without its version: the whole text, or one that the text names as arXiv's."""
+    """An arXiv id without its version and its subject class: the whole text, or one that the text names as arXiv's."""
     match = _BARE_ARXIV.fullmatch(text.strip()) or _NAMED_ARXIV.search(text)
-    return match[1] if match else None
+    return re.sub(r"\.[\w-]+/", "/", match[1]) if match else None
 
 
 def find_orcid(text: str) -> str | None:
@@ -56,7 +56,7 @@ def find_isbns(text: str) -> list[str]:
 
 def find_issns(text: str) -> list[str]:
     """The ISSNs in the text whose check digit is right, as 0000-0019."""
-    found = _ISSN.findall(_DASH.sub("-", text.upper()))
+    found = _ISSN.findall(_ISBN.sub(";", _DASH.sub("-", text.upper())))
     return ["-".join(halves) for halves in found if _passes_mod_11("".join(halves))]
 
 

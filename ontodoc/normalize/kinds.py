@@ -25,7 +25,7 @@ class Kind(NamedTuple):
 KINDS = {
     "paper-conference": Kind(
         "Conference paper",
-        r"conf|proceedings.?(?:paper|article)|inproceedings|cpaper|^c$",
+        r"conf(?!i|l)|^proceeding$|proceedings.?(?:paper|article)|inproceedings|cpaper|^c$",
         ris="CPAPER",
         bibtex="inproceedings",
         highwire_venue="citation_conference_title",
@@ -34,7 +34,7 @@ KINDS = {
     ),
     "chapter": Kind(
         "Book chapter",
-        r"chap|incollection|inbook|book ?(?:section|part)",
+        r"chap|incollection|inbook|book.?(?:section|part)",
         ris="CHAP",
         bibtex="incollection",
         highwire_venue="citation_inbook_title",
@@ -43,7 +43,7 @@ KINDS = {
     ),
     "thesis": Kind(
         "Thesis",
-        r"^thes$|thesis|dissertation",
+        r"^thes$|(?<!hypo)(?<!syn)thesis|dissertation",
         ris="THES",
         bibtex="phdthesis",
         bibtex_publisher="school",
@@ -51,23 +51,23 @@ KINDS = {
     ),
     "report": Kind(
         "Report",
-        r"report|rprt|working ?paper",
+        r"(?<!case.)(?<!brief.)(?<!short.)(?<!meeting.)report|rprt|working ?paper",
         ris="RPRT",
         bibtex="techreport",
         bibtex_publisher="institution",
         rdf_classes=("bibo:Report", "schema:Report", "fabio:Report", "fabio:TechnicalReport"),
     ),
     "dataset": Kind("Data set", r"^data$|data ?set", ris="DATA"),
-    "software": Kind("Software", r"software|^comp$|computerprogram", ris="COMP"),
-    "article-newspaper": Kind("Newspaper article", r"^news", ris="NEWS"),
+    "software": Kind("Software", r"software(?!.review)|^comp$|computer ?program", ris="COMP"),
+    "article-newspaper": Kind("Newspaper article", r"^newspaper", ris="NEWS"),
     "article-magazine": Kind("Magazine article", r"mgzn|^magazine|article-magazine", ris="MGZN"),
     "post-weblog": Kind("Blog post", r"blog", ris="BLOG"),
-    "webpage": Kind("Web page", r"^elec$|^online$|webpage", ris="ELEC"),
+    "webpage": Kind("Web page", r"^elec$|^online$|web ?page", ris="ELEC"),
     "patent": Kind("Patent", r"^pat(?:ent)?$", ris="PAT"),
     "manuscript": Kind("Manuscript", r"manuscript|unpublished|unpb", ris="UNPB"),
     "speech": Kind("Talk or poster", r"^speech$|presentation|lecture", ris="SLIDE"),
     "standard": Kind("Standard", r"^stand(?:ard)?$", ris="STAND"),
-    "article": Kind("Preprint", r"preprint|posted-content", word="preprint"),
+    "article": Kind("Preprint", r"preprint|posted.content", word="preprint"),
     "bill": Kind("Bill", ris="BILL"),
     "broadcast": Kind("Broadcast", r"^(?:radio|tv)broadcast$|^podcast$"),
     "classic": Kind("Classical work", ris="CLSWK"),
@@ -93,12 +93,12 @@ KINDS = {
     "post": Kind("Forum post", r"^forumpost$"),
     "regulation": Kind("Regulation"),
     "review": Kind("Review of a work", word="review of a work"),
-    "review-book": Kind("Book review", r"^book ?review$"),
+    "review-book": Kind("Book review", r"^book.?reviews?$"),
     "song": Kind("Audio recording", r"^audiorecording$", ris="SOUND"),
     "treaty": Kind("Treaty"),
     "article-journal": Kind(
         "Journal article",
-        r"jour|article|^review$|^j$|ieee magazines",
+        r"jour|article|^review$|^j$|ieee magazines|(?:case|brief|short).report",
         ris="JOUR",
         bibtex="article",
         rdf_classes=("fabio:JournalArticle",),
@@ -138,8 +138,9 @@ def chosen_kind(text: str) -> str:
 @lru_cache(maxsize=1024)
 def guess_kind(text: str) -> str | None:
     """The CSL name for what a source calls a work. There "article" and "review" mean a journal's."""
-    matches = (name for name, kind in KINDS.items() if kind.pattern and re.search(kind.pattern, text, re.IGNORECASE))
-    return _WRITTEN.get(text) or next(matches, None)
+    names = text.replace("; ", "\n")  # a source may give several
+    matches = (name for name, kind in KINDS.items() if kind.pattern and re.search(kind.pattern, names, re.I | re.M))
+    return _WRITTEN.get(text.partition("; ")[0]) or next(matches, None)
 
 
 @lru_cache(maxsize=256)

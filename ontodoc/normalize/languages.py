@@ -26,8 +26,16 @@ def languages() -> dict[str, Language]:
 def _spellings() -> dict[str, str]:
     names = {fold(name): code for code, language in languages().items() for name in language.name.split(";")}
     own_names = {"deutsch": "deu", "francais": "fra", "espanol": "spa", "portugues": "por", "italiano": "ita"}
+    of_babel = {
+        "american": "eng",
+        "british": "eng",
+        "ngerman": "deu",
+        "brazilian": "por",
+        "greek": "ell",
+        "slovene": "slv",
+    }
     codes = {spelling: code for code, language in languages().items() for spelling in language[:3] if spelling}
-    return names | own_names | codes
+    return names | own_names | of_babel | codes
 
 
 def language_code(text: str) -> str | None:

@@ -37,6 +37,14 @@ _NOISE = re.compile(
 )
 _DEGREE = re.compile(r"^(?=[^,]* )([^,]++), (?:MD|RN|MBA)$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.? ?-?){1,4}")
+_HAN = "\u3400-\u9fff\uac00-\ud7af"  # with Hangul. These names are written family name first, without a space
+_FAMILY_FIRST = re.compile(rf"([{_HAN}々]{{1,4}})[,，] ?([{_HAN}々\u3040-\u30ff]{{1,5}})")
+_COMMON_SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹苏張劉陳楊黃趙吳김이박최정"
+_WHOLE_NAME = rf"[{_COMMON_SURNAMES}][{_HAN}]|[{_HAN}]{{3,4}}"
+_WHOLE_NAMES = re.compile(
+    rf"(?:(?:{_WHOLE_NAME})[,，] ?)+(?:{_WHOLE_NAME})|(?:[{_HAN}]{{2,4}}[,，] ?){{2,}}[{_HAN}]{{2,4}}"
+)
+_SEPARATOR = re.compile("[;|；、]")
 _CONJUNCTION = re.compile(r",? (?:and|AND|und|&) ")
 
 
@@ -51,6 +59,8 @@ def parse_name(text: str) -> Author:
     bare = _DEGREE.sub(r"\1", " ".join(_NOISE.sub("", _EMAIL.sub("", text)).split()).strip(" ,;:-"))
     if _is_organization(bare):
         return Author(text.removeprefix("and ").strip(" ,;*†‡"), is_organization=True)
+    if match := _FAMILY_FIRST.fullmatch(bare):
+        return Author(match[1] + match[2], email=email[1] if email else None, orcid=orcid, family=match[1])
     given, family, suffix = _arrange(bare)
     name = " ".join(part for part in (given, family, suffix) if part)
     return Author(name, email=email[1] if email else None, orcid=orcid, family=family or None)
@@ -59,8 +69,10 @@ def parse_name(text: str) -> Author:
 def split_names(text: str) -> list[Author]:
     """The names in a list that is separated by semicolons, commas or "and"."""
     text = _cleaned(text)
-    if ";" in text or "|" in text:
-        names = re.split(r"[;|]", text)
+    if _SEPARATOR.search(text):
+        names = _SEPARATOR.split(text)
+    elif not text.isascii() and _WHOLE_NAMES.fullmatch(text):
+        names = re.split("[,，]", text)
     else:
         names = [name for part in _split_at_conjunctions(text) for name in _split_at_commas(part)]
     return [author for name in names if (author := parse_name(name.strip())).name]
@@ -76,6 +88,8 @@ def name_parts(author: Author) -> tuple[str, str]:
     name = " ".join(words)
     if author.family and name.endswith(author.family):
         return name.removesuffix(author.family).strip(), author.family
+    if author.family and name.startswith(author.family) and " " not in name:
+        return name.removeprefix(author.family), author.family
     start = next((i for i in range(1, len(words) - 1) if _is_particle(words[i])), len(words) - 1)
     return " ".join(words[:start]), " ".join(words[start:])
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -10,7 +11,7 @@ from harvest.entry import Entry
 from ontodoc.errors import InputError
 from ontodoc.record import Claim, Method
 from ontodoc.sources.items import Deletion, Failure, Item, PdfFile, SourceFile
-from ontodoc.sources.records import record_of
+from ontodoc.sources.records import record_of, unread_values
 
 MAX_PAGE_BYTES = 50_000_000
 _ET_AL = re.compile(r"(?:\bet\.? al\b\.?|\.\.\.|…)\W*$")
@@ -18,19 +19,57 @@ _ET_AL = re.compile(r"(?:\bet\.? al\b\.?|\.\.\.|…)\W*$")
 
 def items_of(entries: Iterable[Entry], file: SourceFile, method: Method) -> Iterator[Item]:
     """A claim for each entry, followed by each PDF that it links to on this computer."""
-    position = 0
+    position, unread, missing = 0, list[str](), list[str]()
     for position, entry in enumerate(entries, 1):
-        if entry.error:
-            yield Failure(file.shown, entry.error)
-        else:
-            is_row_number = entry.identifier.isdecimal() and len(entry.identifier) < 6
-            label = None if is_row_number else entry.identifier or None
-            more = entry.has_more_authors or any(_ET_AL.search(name.text) for name in entry.authors[-1:])
-            yield (claim := file.entry(position, method, record_of(entry), label=label, has_more_authors=more))
-        for pdf in _linked_pdfs(entry, file.path.parent) if file.is_local else ():
-            yield PdfFile.at(pdf, None if entry.error else claim.key)
+        links = [link for link in map(_pdf_path, entry.files) if link] if file.is_local else []
+        pdfs = {link: _found(link, file.path) for link in links}
+        item = item_of(entry, file, position, method)
+        if isinstance(item, Claim) and (left_out := unread_values(entry, item.record)):
+            item.extra |= left_out
+            unread += [f"{entry.place or 'the entry'}: the {part} '{text[:40]}'" for part, text in left_out.items()]
+        yield item
+        yield from (PdfFile.at(pdf, item.key if isinstance(item, Claim) else None) for pdf in pdfs.values() if pdf)
+        missing += [link for link, pdf in pdfs.items() if not pdf]
     if not position:
         raise InputError("no entries found in it")
+    if unread:
+        file.notify(
+            f"values that are not valid, and are kept only in the papers' history: {len(unread):,} ({unread[0]})"
+        )
+    if missing:
+        file.notify(f"linked PDFs that were not found: {len(missing):,} ({missing[0]})")
+
+
+def item_of(entry: Entry, file: SourceFile, position: int, method: Method) -> Claim | Failure:
+    if entry.error:
+        return Failure(file.shown, entry.error)
+    record = record_of(entry)
+    is_row_number = entry.identifier.isdecimal() and len(entry.identifier) < 6
+    label = None if is_row_number else entry.identifier or None
+    if not (record.title or record.doi):
+        named = ", ".join(filter(None, (entry.place, label and label[:60]))) or f"entry {position}"
+        return Failure(file.shown, f"{named}: the record has no title")
+    more = entry.has_more_authors or any(_ET_AL.search(name.text) for name in entry.authors[-1:])
+    extra = entry.extra if method != "page" else {}
+    return file.entry(position, method, record, label=label, has_more_authors=more, extra=extra)
+
+
+def read_dublin_core(file: SourceFile) -> Iterable[Item]:
+    """Any XML that no other reader claims comes here."""
+    from harvest import dublin_core
+    from harvest.xml import ROOT
+
+    entries = dublin_core.read_dublin_core(file)
+    if (first := next(entries, None)) is None:
+        root = match[2] if (match := ROOT.search(re.sub(r"(?s)<!--.*?-->", "", file.head[:10_000]))) else "?"
+        raise InputError(f"no entries found in it: XML with the root <{root}> is no format that OntoDoc reads")
+    return items_of(chain([first], entries), file, "bibliography")
+
+
+def read_dspace_item(file: SourceFile) -> Iterable[Item]:
+    from harvest import dublin_core
+
+    return items_of([dublin_core.read_dspace_item(file, is_local=file.is_local)], file, "bibliography")
 
 
 def read_page(file: SourceFile) -> Iterable[Item]:
@@ -49,7 +88,7 @@ def read_oai(file: SourceFile) -> Iterator[Item]:
     from harvest.oai import read_response
     from harvest.xml import parse_xml
 
-    batch = read_response(parse_xml(file.text))
+    batch = read_response(parse_xml(file.text()))
     if not batch.entries:
         raise InputError("no records matched")
     for entry in batch.entries:
@@ -73,12 +112,14 @@ def oai_item(entry: Entry, endpoint: str) -> Item:
     )
 
 
-def _linked_pdfs(entry: Entry, folder: Path) -> Iterator[Path]:
+def _pdf_path(link: str) -> str | None:
+    path = unquote(re.sub("^(?:file|internal-pdf)://", "", link)) if link.startswith(("file:", "internal-")) else link
+    return path if path.lower().endswith(".pdf") and not path.startswith(("http", "//", "\\\\")) else None
+
+
+def _found(path: str, bibliography: Path) -> Path | None:
     """An export that was moved with its files still has the old computer's paths, so their endings are tried too."""
-    for link in entry.files:
-        path = unquote(link.removeprefix("file://")) if link.startswith("file:") else link
-        if path.lower().endswith(".pdf") and not path.startswith(("http", "//", "\\\\")):
-            parts = re.split(r"[\\/]+", path)
-            endings = [folder.joinpath(*parts[start:]) for start in range(len(parts) - 1)]
-            if found := next(filter(os.path.isfile, [folder / path, *endings]), None):
-                yield found
+    folder, parts = bibliography.parent, re.split(r"[\\/]+", path)
+    endings = [folder.joinpath(*parts[start:]) for start in range(len(parts) - 1)]
+    of_endnote = [folder / f"{bibliography.stem}.Data/PDF" / path, folder / "PDF" / path]
+    return next(filter(os.path.isfile, [folder / path, *endings, *of_endnote]), None)

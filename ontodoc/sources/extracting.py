@@ -1,6 +1,6 @@
 """Reading papers without a library."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from ontodoc.errors import InputError
 from ontodoc.normalize.text import storable
 from ontodoc.record import Record, with_inferred
-from ontodoc.sources.items import Failure, PdfFile
+from ontodoc.sources.items import Failure, PdfFile, ReadOptions
 from ontodoc.sources.preparing import ClassifiedClaim, Settings, prepare
-from ontodoc.sources.targets import Target, expand, read_target
+from ontodoc.sources.targets import Target, checked_columns, expand, read_target
 
 
 def extract(*targets: Target, reader: str = "pdfium", jobs: int | None = None) -> list[Record]:
@@ -25,9 +25,12 @@ def extract_each(
     scheduler: str | None = None,
     models: Path | None = None,
     rules: Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    on_notice: Callable[[str], None] | None = None,
 ) -> Iterator[Record]:
     """Like `extract`, one record at a time. `models` and `rules` are folders such as a library's own."""
-    found = (item for target in expand(targets) for item in read_target(target, rules))
+    options = ReadOptions(rules, checked_columns(columns), on_notice)
+    found = (item for target in expand(targets) for item in read_target(target, options))
     items = (item for item in found if not (isinstance(item, PdfFile) and item.companion))
     for result in prepare(items, Settings(reader, models and models.absolute(), jobs=jobs, scheduler=scheduler)):
         if isinstance(result, Failure):

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from harvest.entry import HarvestError
 from ontodoc.errors import InputError
 from ontodoc.json_lines import is_json_lines
-from ontodoc.sources.items import Item, SourceFile
+from ontodoc.sources.containers import is_workbook, refuse_binary
+from ontodoc.sources.items import Failure, Item, SourceFile
 
 Test = Callable[[SourceFile], object]
 
@@ -16,12 +18,13 @@ _RDF_SUFFIXES = (".ttl", ".nt", ".nq", ".trig", ".n3", ".owl", ".jsonld")
 _RDF_OPENINGS = {".rdf": b"", ".xml": rb"\A[^<]*(<[?!][^>]*>\s*)*<rdf:RDF", ".json": rb'"@(context|graph|id)"'}
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _TABLE_SUFFIXES = (".csv", ".tsv")
-_ZOTERO = b"zotero.org/namespaces/export#"
-_TAGGED = re.compile(rb"VR 1\.0\s+PT |TY  - ")  # Web of Science, RIS
+_ZOTERO = "zotero.org/namespaces/export#"
+_IN_PLAIN_TEXT = re.compile(rb"VR 1\.0\s+PT |(?m:^\W{0,3}PT(?: [A-Z]\s*$|\tAU\t))|TY  - |PMID- |(?m:^\W{0,3}%0 \w)")
 _OAI = re.compile(rb"<(?:[\w.-]+:)?OAI-PMH[\s>]")
 _HTML = re.compile(r"<!doctype\s+html|<(?:html|head|body|meta)[\s>]", re.IGNORECASE)
 _XML = re.compile(r"\s*<|.{0,2000}?<(?:\?xml|OAI-PMH|rdf:RDF)", re.DOTALL)
-_BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+[ \t]*[{(]", re.MULTILINE)
+_JSON = re.compile(r'^\s*(?:\[\s*[{\]]|\{\s*["}])', re.MULTILINE)
+_FEW_FAILURES = 3
 
 
 class Format(NamedTuple):
@@ -30,81 +33,89 @@ class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]  # of the files that a folder is searched for
     test: Test
-    reader: str  # in `harvest`, a function from text to entries; in `ontodoc`, one from a SourceFile to items
+    reader: str  # in `harvest.bibliography`, a function that gives entries; in `ontodoc`, one that gives items
 
     def read(self, file: SourceFile) -> Iterable[Item]:
-        read: Callable[[Any], Iterable[Any]] = resolve_name(self.reader)
-        if self.reader.startswith("ontodoc."):
+        is_bibliography = not self.reader.startswith("ontodoc.")
+        read: Callable[[SourceFile], Iterable[Any]] = resolve_name(
+            "harvest.bibliography." * is_bibliography + self.reader
+        )
+        if not is_bibliography:
             return read(file)
         from ontodoc.sources.entries import items_of
 
-        entries = read(file.text)
-        del file.text  # a reader that has parsed it need not hold it while the entries are stored
-        return items_of(entries, file, "bibliography")
+        return items_of(read(file), file, "bibliography")
 
 
 def _is_pdf(file: SourceFile) -> bool:
-    return file.suffix == ".pdf" if file.suffix in SUFFIXES else b"%PDF-" in file.opening[:1024]
+    if file.suffix in SUFFIXES:
+        return file.suffix == ".pdf"
+    return b"%PDF-" in file.opening[:1024] and not file.opening.startswith(b"PK") and file.suffix != ".tar"
 
 
 def _is_rdf(file: SourceFile) -> object:
     """Some suffixes are shared with bibliographies, so the file's opening decides."""
     if file.suffix not in _RDF_OPENINGS:
         return file.suffix in _RDF_SUFFIXES
-    return _ZOTERO not in file.opening and re.search(_RDF_OPENINGS[file.suffix], file.opening)
+    return _ZOTERO.encode() not in file.opening and re.search(_RDF_OPENINGS[file.suffix], file.opening)
 
 
 def _is_page(file: SourceFile) -> object:
     if file.suffix in _PAGE_SUFFIXES or "html" in file.media_type:
         return True
-    return _XML.match(file.text) and _HTML.search(file.text, 0, 3000)
-
-
-def _is_json(file: SourceFile) -> object:
-    from harvest.bibliography.csl import JSON_START
-
-    return JSON_START.search(file.text) if file.suffix == ".json" else JSON_START.match(file.text)
-
-
-def _is_tagged(start: str) -> Test:
-    def test(file: SourceFile) -> object:
-        pattern = resolve_name(f"harvest.bibliography.tagged:{start}")
-        return file.suffix not in (*_TABLE_SUFFIXES, ".bib") and pattern.search(file.text)
-
-    return test
-
-
-def _is_bibtex(file: SourceFile) -> object:
-    return file.suffix == ".bib" or (file.suffix not in _TABLE_SUFFIXES and _BIBTEX.search(file.text))
+    return _XML.match(file.head) and _HTML.search(file.head, 0, 3000) and not _is_jats(file)
 
 
 def _is_oai(file: SourceFile) -> object:
-    return _OAI.search(file.opening, 0, 3000) and (file.suffix in _PAGE_SUFFIXES or _XML.match(file.text))
+    return _OAI.search(file.opening, 0, 3000) and (file.suffix in _PAGE_SUFFIXES or _XML.match(file.head))
 
 
-PDF = Format("PDF", (".pdf",), _is_pdf, "ontodoc.sources.items:as_pdf")
-RDF = Format("RDF", (*_RDF_SUFFIXES, ".rdf"), _is_rdf, "ontodoc.sources.rdf.claims:read_claims")
-FORMATS = (  # the first that fits is taken
+def _is_json(file: SourceFile) -> object:
+    return _JSON.search(file.head) if file.suffix == ".json" else _JSON.match(file.head)
+
+
+def _xml_with(pattern: str) -> Test:
+    return lambda file: _XML.match(file.head) and re.search(pattern, file.head)
+
+
+def _line(pattern: str, unless: tuple[str, ...] = (*_TABLE_SUFFIXES, ".bib")) -> Test:
+    """A table's cells and a BibTeX file's notes may hold such a line too."""
+    return lambda file: file.suffix not in unless and re.search(rf"(?im)^[ \t\ufeff]*{pattern}", file.head)
+
+
+def _is_bibtex(file: SourceFile) -> object:
+    return file.suffix == ".bib" or _line(r"@[ \t]*[a-z]+[ \t]*[{(]", _TABLE_SUFFIXES)(file)
+
+
+_is_jats = _xml_with(r"<(?:\w+:)?article-meta[\s>]")
+_OURS = "ontodoc.sources"
+PDF = Format("PDF", (".pdf",), _is_pdf, f"{_OURS}.items:as_pdf")
+RDF = Format("RDF", (*_RDF_SUFFIXES, ".rdf"), _is_rdf, f"{_OURS}.rdf.claims:read_claims")
+_OTHERS = (
     PDF,
-    Format(
-        "JSON lines", (".jsonl", ".ndjson"), lambda file: is_json_lines(file.path), "ontodoc.sources.jsonl:read_lines"
-    ),
+    Format("JSON lines", (".jsonl", ".ndjson"), lambda file: is_json_lines(file.path), f"{_OURS}.jsonl:read_lines"),
+    Format("Excel workbook", (".xlsx",), is_workbook, "tables.columns:read_workbook"),
     RDF,
-    Format("OAI-PMH", (".xml",), _is_oai, "ontodoc.sources.entries:read_oai"),
-    Format("web page", _PAGE_SUFFIXES, _is_page, "ontodoc.sources.entries:read_page"),
-    Format(
-        "Zotero RDF",
-        (".rdf",),
-        lambda file: _ZOTERO in file.opening and _XML.match(file.text),
-        "harvest.bibliography.zotero:read_zotero",
-    ),
-    Format("Dublin Core XML", (".xml",), lambda file: _XML.match(file.text), "harvest.dublin_core:read_dublin_core"),
-    Format("CSL-JSON", (".json",), _is_json, "harvest.bibliography.csl:read_csl"),
-    Format("RIS", (".ris",), _is_tagged("RIS_START"), "harvest.bibliography.tagged:read_ris"),
-    Format("Web of Science", (".ciw",), _is_tagged("WOS_START"), "harvest.bibliography.tagged:read_wos"),
-    Format("BibTeX", (".bib", ".bibtex"), _is_bibtex, "harvest.bibliography.bibtex:read_bibtex"),
-    Format("table", _TABLE_SUFFIXES, lambda _: True, "harvest.bibliography.table:read_table"),
 )
+_TEXTS = (
+    Format("OAI-PMH", (".xml",), _is_oai, f"{_OURS}.entries:read_oai"),
+    Format("web page", _PAGE_SUFFIXES, _is_page, f"{_OURS}.entries:read_page"),
+    Format("Zotero RDF", (".rdf",), _xml_with(_ZOTERO), "xml.zotero:read_zotero"),
+    Format("JATS", (".xml", ".nxml", ".jats"), _is_jats, "xml.jats:read_jats"),
+    Format("MODS", (".xml", ".mods"), _xml_with(r"<(?:\w+:)?mods[\s>]"), "xml.mods:read_mods"),
+    Format("MARCXML", (".xml", ".marcxml"), _xml_with(r"<(?:\w+:)?datafield\s"), "xml.marc:read_marc"),
+    Format("EndNote XML", (".xml",), _xml_with(r"<ref-type[\s>]|<xml>\s*<records>"), "endnote:read_xml"),
+    Format("DSpace item", (".xml",), _xml_with(r"<dublin_core[\s>]"), f"{_OURS}.entries:read_dspace_item"),
+    Format("Dublin Core XML", (".xml",), _xml_with(""), f"{_OURS}.entries:read_dublin_core"),
+    Format("CSL, Crossref or OpenAlex JSON", (".json",), _is_json, "json:read_json"),
+    Format("RIS", (".ris",), _line(r"TY[^\S\n]+[-–][^\S\n]"), "tagged.ris:read_ris"),
+    Format("MEDLINE", (".nbib", ".medline"), _line(r"PMID-\s*\d"), "tagged.medline:read_medline"),
+    Format("Web of Science", (".ciw",), _line(r"PT[ \t\xa0][A-Z][ \t]*$"), "tagged.wos:read_wos"),
+    Format("EndNote", (".enw",), _line(r"%0[^\S\n]+\w"), "endnote:read_tagged"),
+    Format("BibTeX", (".bib", ".bibtex"), _is_bibtex, "bibtex:read_bibtex"),
+    Format("table", _TABLE_SUFFIXES, lambda _: True, "tables.columns:read_table"),
+)
+FORMATS = _OTHERS + _TEXTS  # the first that fits is taken
 SUFFIXES = frozenset(suffix for format_ in FORMATS for suffix in format_.suffixes)
 
 
@@ -114,12 +125,16 @@ def format_of(file: SourceFile) -> Format:
         raise InputError(
             "no PDFs, pages or bibliographies in this folder" if file.path.is_dir() else "not a regular file"
         )
-    return next(format_ for format_ in FORMATS if format_.test(file))
+    if found := next((format_ for format_ in _OTHERS if format_.test(file)), None):
+        return found
+    refuse_binary(file)
+    return next(format_ for format_ in _TEXTS if format_.test(file))
 
 
 def read_file(file: SourceFile) -> Iterator[Item]:
     try:
-        yield from format_of(file).read(file)
+        format_ = format_of(file)
+        yield from _unless_all_fail(iter(format_.read(file)), format_)
     except HarvestError as error:  # that package knows nothing of OntoDoc's errors
         raise InputError(str(error)) from error
 
@@ -128,4 +143,19 @@ def is_worth_reading(file: SourceFile) -> bool:
     """Of a file in a folder: by its name, or for plain text by its opening."""
     if file.suffix in SUFFIXES or is_json_lines(file.path):
         return True
-    return file.suffix == ".txt" and file.path.is_file() and bool(_TAGGED.search(file.opening))
+    return file.suffix == ".txt" and file.path.is_file() and bool(_IN_PLAIN_TEXT.search(file.opening))
+
+
+def _unless_all_fail(items: Iterator[Item], format_: Format) -> Iterator[Item]:
+    """A file of which no entry can be read is in some other format, and that is said once."""
+    failures: list[Failure] = []
+    for item in items:
+        if not isinstance(item, Failure):
+            yield from chain(failures, [item], items)
+            return
+        failures.append(item)
+    if len(failures) > _FEW_FAILURES:
+        raise InputError(
+            f"taken for {format_.name}, none of its {len(failures):,} entries can be read ({failures[0].cause})"
+        )
+    yield from failures

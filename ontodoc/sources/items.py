@@ -1,16 +1,16 @@
 """What reading a source gives: claims, PDFs that are still to be read, deletions and failures."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ontodoc.errors import InputError
+from harvest.text_file import TextFile
 from ontodoc.normalize.text import clean, storable
 from ontodoc.record import Claim, Method, Record
 
-MAX_BYTES = 500_000_000
 _LOCATION = re.compile(r"(?!https?:)\w\w+(://|::)", re.IGNORECASE)
 
 
@@ -51,10 +51,9 @@ Item = Claim | PdfFile | Deletion | Failure
 
 
 @dataclass
-class SourceFile:
+class SourceFile(TextFile):
     """A file to tell the format of and to read."""
 
-    path: Path
     source: str  # its public name
     address: str | None  # where it came from: its own path, a URL or a location. An upload has none
     rules: Path | None = None  # for pages
@@ -83,22 +82,28 @@ class SourceFile:
         with self.path.open("rb") as stream:
             return stream.read(8192).replace(b"\0", b"")
 
-    @cached_property
-    def text(self) -> str:
-        from harvest.text import decode
-
-        if self.path.stat().st_size > MAX_BYTES:
-            raise InputError(f"larger than the limit of {MAX_BYTES // 10**6} MB")
-        if not (text := decode(self.path.read_bytes())) or text.isspace():
-            raise InputError("the file is empty")
-        return re.sub(r"\r+\n?", "\n", text)
-
     def entry(self, position: int, method: Method, record: Record, **more: Any) -> Claim:
         """Its key serves only the PDFs that follow it: the library gives it a lasting one."""
         path = self.address
         return Claim(
             key=f"entry {position}", method=method, source=self.source, path=path, record=record, is_entry=True, **more
         )
+
+
+class ReadOptions(NamedTuple):
+    """What a user says of how files are to be read."""
+
+    rules: Path | None = None  # for pages
+    columns: Mapping[str, str] | None = None  # for tables: headings, and the fields that their columns hold
+    on_notice: Callable[[str], None] | None = None  # hears of what was left out, though nothing failed
+
+    def file(self, path: Path, source: str, address: str, media_type: str = "") -> SourceFile:
+        listener = partial(self._notify, storable(address))
+        return SourceFile(path, source, address, self.rules, media_type, columns=self.columns or {}, listener=listener)
+
+    def _notify(self, address: str, message: str) -> None:
+        if self.on_notice:
+            self.on_notice(f"{address}: {clean(message)}")
 
 
 def as_pdf(file: SourceFile) -> list[Item]:

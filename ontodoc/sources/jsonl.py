@@ -11,11 +11,14 @@ from ontodoc.json_lines import lines_of, object_on
 from ontodoc.normalize.dates import parse_date
 from ontodoc.normalize.kinds import chosen_kind, guess_kind, kind_named
 from ontodoc.normalize.names import parse_name, split_names
+from ontodoc.normalize.placeholders import drop_placeholders, is_placeholder
 from ontodoc.record import ROLES, Author, Record, Subject
 from ontodoc.sources.items import Failure, Item, SourceFile
 from ontodoc.subjects.schemes import area_subject
 
 _SHAPE = frozenset(Record.__struct_fields__)
+_KNOWN = _SHAPE | {"id", "iri", "state", "sources", "as_exported"}  # with what `show` and `export` add
+_OF_SERVICES = frozenset(("authorships", "container-title", "issued", "message-type", "results"))
 
 
 def json_line(record: Record, **more: Any) -> bytes:
@@ -27,11 +30,36 @@ def json_line(record: Record, **more: Any) -> bytes:
 
 
 def read_lines(file: SourceFile) -> Iterator[Item]:
+    unknown: dict[str, None] = {}
     for number, line in lines_of(file.path):
         try:
-            yield file.entry(number, "jsonl", record_from(object_on(line)))
+            values = object_on(line)
+            if not _OF_SERVICES.isdisjoint(values):
+                yield from _works(values, file, number)
+                continue
+            others = values.keys() - _KNOWN
+            extra = {key: _as_text(values[key]) for key in sorted(others) if values[key]} if others else {}
+            unknown.update(dict.fromkeys(extra))
+            label = id_ if isinstance(id_ := values.get("id"), str) and "iri" in values else None  # a library's
+            yield file.entry(number, "jsonl", record_from(values), extra=extra, label=label)
         except InputError as error:
             yield Failure(file.shown, f"line {number}: {error}")
+    if unknown:
+        file.notify(
+            f"keys that were not understood, and are kept only in the papers' history: {', '.join(list(unknown)[:50])}"
+        )
+
+
+def _works(values: dict[str, Any], file: SourceFile, number: int) -> list[Item]:
+    """A line of CSL-JSON, or of a dump of Crossref or OpenAlex."""
+    from harvest.bibliography.json import entries_in
+    from ontodoc.sources.entries import item_of
+
+    return [item_of(entry, file, number, "bibliography") for entry in entries_in(values, f"line {number}")]
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
 def record_from(values: Mapping[str, Any]) -> Record:
@@ -39,6 +67,7 @@ def record_from(values: Mapping[str, Any]) -> Record:
     record = convert(values)
     if record.error:
         raise InputError(f"{record.file or 'the record'} was not read: {record.error}")
+    drop_placeholders(record)
     if not (record.title or "").strip():
         raise InputError("the record has no title")
     record.file, record.kind = None, record.kind and _kind(record.kind)
@@ -51,7 +80,9 @@ def convert(values: Mapping[str, Any]) -> Record:
     for key in values.keys() & {"title", "date", "volume", "issue", "pages", "number", "isbn", "issn"}:
         if type(values[key]) is int:
             values[key] = str(values[key])
-    if isinstance(year := values.get("year"), str):
+    if isinstance(year := values.get("year"), str) and is_placeholder(year):
+        del values["year"]
+    elif isinstance(year, str):
         if not (date := parse_date(year)):
             raise InputError(f"the year '{year}' is not a year")
         values = {"date": date} | values | {"year": int(date[:4])}
@@ -73,9 +104,9 @@ def convert(values: Mapping[str, Any]) -> Record:
     return record
 
 
-def _kind(text: str) -> str:
+def _kind(text: str) -> str | None:
     """Scripts pass on what their own source calls a work."""
-    return kind_named(text) or guess_kind(text) or chosen_kind(text)
+    return kind_named(text) or guess_kind(text) or (None if is_placeholder(text) else chosen_kind(text))
 
 
 def _author(item: Any) -> Author:

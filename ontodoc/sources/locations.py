@@ -10,16 +10,20 @@ from typing import Any
 from ontodoc.errors import InputError, MissingExtraError
 from ontodoc.normalize.text import clean
 from ontodoc.sources.formats import SUFFIXES, read_file
-from ontodoc.sources.items import Item, PdfFile, SourceFile
+from ontodoc.sources.items import Item, PdfFile, ReadOptions
 
 
-def list_location(location: str, rules: Path | None) -> Iterator[tuple[str, Callable[[], Iterable[Item]]]]:
+def list_location(location: str, options: ReadOptions) -> Iterator[tuple[str, Callable[[], Iterable[Item]]]]:
     """Each file's address, with what reads it. PDFs are left for workers to fetch."""
     with _translate_errors():
         files, root = _open(location)
-        names = [name for name in sorted(files.find(root)) if PurePosixPath(name).suffix.lower() in SUFFIXES]
+        found = sorted(files.find(root))
+    names = [name for name in found if PurePosixPath(name).suffix.lower() in SUFFIXES]
     if not names:
         raise InputError("no PDFs, pages or bibliographies there")
+
+    if len(found) > len(names) and options.on_notice:
+        options.on_notice(f"{location}: files that were passed over for their endings: {len(found) - len(names):,}")
 
     def read(name: str, address: str) -> Iterator[Item]:
         if name.lower().endswith(".pdf"):
@@ -29,7 +33,7 @@ def list_location(location: str, rules: Path | None) -> Iterator[tuple[str, Call
             copy = Path(folder, PurePosixPath(name).name)
             with _translate_errors():
                 files.get_file(name, str(copy))
-            yield from read_file(SourceFile(copy, clean(copy.name), address, rules))
+            yield from read_file(options.file(copy, clean(copy.name), address))
 
     for name in names:
         yield (address := _address(location, root, name)), partial(read, name, address)

@@ -9,9 +9,11 @@ from harvest.entry import Entry, Name, Term
 from harvest.text import without_label
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.normalize.dates import parse_date
-from ontodoc.normalize.identifiers import find_arxiv, find_doi
+from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_isbns, find_issns
 from ontodoc.normalize.kinds import guess_degree, guess_kind
-from ontodoc.normalize.names import parse_name, split_names
+from ontodoc.normalize.names import name_parts, parse_name, split_names
+from ontodoc.normalize.placeholders import drop_placeholders, is_placeholder
+from ontodoc.normalize.text import fold, squeeze
 from ontodoc.record import Author, Record, Subject, Value
 from ontodoc.subjects.schemes import acm_subjects
 
@@ -25,7 +27,7 @@ def record_of(entry: Entry) -> Record:
     url = f"https:{entry.url}" if entry.url.startswith("//") else entry.url
     coded = {word: found for word in entry.keywords if _CODED.match(word) and (found := _most_specific([word]))}
     plain: dict[str, Any] = {field: getattr(entry, field) or None for field in _PLAIN_FIELDS}
-    return Record(
+    record = Record(
         **plain,
         abstract=without_label(entry.abstract) or None,
         authors=_people(entry.authors),
@@ -38,13 +40,28 @@ def record_of(entry: Entry) -> Record:
         date=date,
         pages=_pages(entry.pages),
         kind=(kind := guess_kind(entry.kind)),
-        degree=guess_degree(entry.degree) if kind == "thesis" else None,
-        isbn=entry.isbn,
-        issn=entry.issn,
+        degree=guess_degree(entry.degree) or (guess_degree(entry.kind) if kind == "thesis" else None),
+        isbn=find_isbns("; ".join(entry.isbn)) if entry.isbn else [],
+        issn=find_issns("; ".join(entry.issn)) if entry.issn else [],
         url=url or None,
         subjects=[*chain(*coded.values()), *_most_specific(entry.classification)],
         terms=_terms(entry.terms),
     )
+    drop_placeholders(record)
+    if entry.author_details:
+        _add_details(record.authors, entry.author_details)
+    return record
+
+
+def unread_values(entry: Entry, record: Record) -> dict[str, str]:
+    """What the entry gives for a field, and is no valid value of it."""
+    given = {
+        "date": "" if record.date else entry.date,
+        "DOI": "" if record.doi else entry.doi,
+        "pages": "" if record.pages else entry.pages,
+        "ISBN or ISSN": "" if record.isbn or record.issn else "; ".join(dict.fromkeys(entry.isbn + entry.issn)),
+    }
+    return {part: text for part, text in given.items() if text and not is_placeholder(text)}
 
 
 def _people(names: list[Name]) -> list[Author]:
@@ -65,6 +82,29 @@ def _authors(name: Name) -> list[Author]:
         author.affiliations = name.affiliations
         author.email, author.orcid = name.email or author.email, name.orcid or author.orcid
     return authors
+
+
+def _add_details(authors: list[Author], details: list[Name]) -> None:
+    """A detail goes only to the one author whom its name fits: by the whole name, or else by surname and initial."""
+    by_key: dict[object, list[Author]] = defaultdict(list)
+    for author in authors:
+        for key in _name_keys(author):
+            by_key[key].append(author)
+    is_in_step = len(details) == len(authors)
+    for position, detail in enumerate(details):
+        keys = _name_keys(parse_name(detail.text)) if detail.text else ()
+        fitting = next((by_key[key] for key in keys if by_key.get(key)), [])
+        if is_in_step and (not keys or any(author is authors[position] for author in fitting)):
+            fitting = [authors[position]]
+        if len(fitting) == 1:
+            places = [place for place in detail.affiliations if not is_placeholder(place)]
+            fitting[0].affiliations = fitting[0].affiliations + places
+            fitting[0].orcid = fitting[0].orcid or detail.orcid or None
+
+
+def _name_keys(author: Author) -> tuple[object, ...]:
+    given, family = name_parts(author)
+    return squeeze(author.name), (squeeze(family), fold(given)[:1])
 
 
 def _pages(text: str) -> str | None:

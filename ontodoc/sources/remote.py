@@ -14,15 +14,15 @@ from ontodoc.errors import InputError
 from ontodoc.normalize.identifiers import doi_url, find_arxiv, find_doi
 from ontodoc.record import Claim
 from ontodoc.sources.formats import SUFFIXES, read_file
-from ontodoc.sources.items import Item, SourceFile
+from ontodoc.sources.items import Item, ReadOptions
 from ontodoc.sources.records import record_of
 
 _ADDRESS = re.compile(r"https?://(?!(?:dx\.)?doi\.org/|(?:www\.)?arxiv\.org/abs/)", re.IGNORECASE)
 
 
-def fetch(target: str, rules: Path | None) -> Iterator[Item]:
+def fetch(target: str, options: ReadOptions) -> Iterator[Item]:
     if _ADDRESS.match(target):
-        yield from _download(target, rules)
+        yield from _download(target, options)
     elif doi := find_doi(target):
         yield _looked_up(look_up_doi(doi), doi_url(doi))
     elif arxiv := find_arxiv(target):
@@ -35,7 +35,7 @@ def _looked_up(entry: Entry, source: str) -> Claim:
     return Claim(key=f"lookup:{source}", method="lookup", source=source, record=record_of(entry))
 
 
-def _download(url: str, rules: Path | None) -> Iterator[Item]:
+def _download(url: str, options: ReadOptions) -> Iterator[Item]:
     with Fetcher(url, delay=0.2) as fetcher:
         response = fetcher.get(url).checked()
     media_type = response.headers.get("content-type") or "application/octet-stream"
@@ -43,7 +43,7 @@ def _download(url: str, rules: Path | None) -> Iterator[Item]:
     suffix = ".pdf" if response.is_pdf else ".html" if is_page else PurePosixPath(urlsplit(response.url).path).suffix
     path = Path(mkdtemp(dir=_downloads().name), "download" + suffix * (suffix.lower() in SUFFIXES))
     path.write_bytes(response.text.encode() if is_page else response.body)
-    yield from read_file(SourceFile(path, response.url, response.url, rules, media_type))
+    yield from read_file(options.file(path, response.url, response.url, media_type))
     if path.suffix.lower() != ".pdf":
         path.unlink()
 

@@ -37,10 +37,11 @@ def export(folder: Path, format_: str, out: Path, iris: list[str] | None, words:
     """Write these papers, or else what a search finds, or with no words and no filters the whole library."""
     with ontodoc.Library(folder, create=False) as library:
         if iris is not None:
-            library.export(format_, out, papers=library.lookup_all(iris).values())
+            library.export(format_, out, papers=library.lookup_all(iris).values(), pdfs=False)
         else:
             is_search = words or any(filters.values())
-            library.export(format_, out, papers=library.search_all(words, **filters) if is_search else None)
+            found = library.search_all(words, **filters) if is_search else None
+            library.export(format_, out, papers=found, pdfs=False)
 
 
 def upload(folder: Path, name: str, content: bytes, step: int | None) -> list["Upload"]:

@@ -54,7 +54,7 @@ def test_a_simple_record(full):
     assert len(found.pop("relation")) == 2
     assert found == {
         "title": ["Ranking Pages"],
-        "creator": ["Ada Quillfeather", "Ålesund, Bruno"],
+        "creator": ["Quillfeather, Ada", "Ålesund, Bruno"],
         "subject": ["H.3.3 Information Search and Retrieval", "ranking", "Web search"],
         "description": ["How to rank pages."],
         "date": ["2008-03"],
@@ -66,7 +66,7 @@ def test_a_simple_record(full):
         ],
         "language": ["eng"],
         "source": ["Journal of Finding; Vol. 12 No. 3; 1-20"],
-        "type": ["Text"],
+        "type": ["article-journal", "Text"],
         "format": ["text"],
     }
 
@@ -86,5 +86,5 @@ def test_text_stays_text_and_keeps_its_language(full):
 def test_a_folder_gets_a_file_for_each_paper(full, tmp_path):
     full.export("qdc", f"{tmp_path}/records/")
     assert {path.stem for path in (tmp_path / "records").iterdir()} == {paper.id for paper in full.papers()}
-    with pytest.raises(InputError, match="a file for each paper"):
+    with pytest.raises(InputError, match="is a folder"):
         full.export("turtle", tmp_path)

@@ -54,6 +54,12 @@ _EXAMPLES = {"date": "2001-02", "language": "deu", "type": "Dataset"}
 EVERY_TERM = Record(
     title="Every Term",
     authors=[Author("The Lantern Consortium", is_organization=True)],
+    editors=[Author("Wim van Halder", ["Harbour Institute"], family="van Halder"), Author("Ida Pell", orcid=ORCID)],
+    advisors=[Author("The Wick Trust", is_organization=True)],
+    degree="master",
+    number="TR-7",
+    isbn=["9780306406157"],
+    issn=["0000-0019"],
     abstract="All of Dublin Core.",
     year=1999,
     publisher="Lantern Press",

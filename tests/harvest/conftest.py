@@ -15,6 +15,7 @@ def pauses(monkeypatch):
     """The seconds that fetchers would have waited before trying again."""
     asked = []
     monkeypatch.setattr(Fetcher, "sleep", staticmethod(asked.append))
+    monkeypatch.setattr(Fetcher, "_left_alone", {})
     return asked
 
 

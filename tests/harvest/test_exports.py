@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from ontodoc.export import bibtex, csl, dc_csv, ris
+from ontodoc.export import bibtex, csl, ris
+from ontodoc.export.dspace import batch_csv as dc_csv
 from ontodoc.normalize.kinds import KINDS
 from ontodoc.normalize.records import normalize
 from ontodoc.normalize.text import clean

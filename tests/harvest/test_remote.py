@@ -56,7 +56,7 @@ def test_an_arxiv_id(services):
 
 def test_unknown_identifiers_are_named(services):
     errors = [record.error for record in extract("10.5555/none", "2101.99999")]
-    assert errors == ["no such DOI is registered", "arXiv has no paper with this id"]
+    assert errors == ["no such DOI is registered", "arXiv has no paper with this id (When p < q.)"]
 
 
 def test_addresses_of_a_page_a_pdf_and_a_bibliography(site, library, tmp_path):

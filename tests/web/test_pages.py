@@ -164,9 +164,10 @@ def test_any_selection_exports(public):
 
 
 def test_a_formula_stays_text_in_spreadsheets(public):
-    for path in ("/api/export?format=dc-csv", "/query/papers?download=csv"):
+    guards = {"/api/export?format=dc-csv": "\u200b", "/api/export?format=csv": "'", "/query/papers?download=csv": "'"}
+    for path, guard in guards.items():
         cells = [cell for row in csv.reader(io.StringIO(public.client().get(path).text)) for cell in row]
-        assert f"'{HOSTILE}" in cells
+        assert guard + HOSTILE in cells
         assert not any(cell.startswith("=") for cell in cells)
 
 

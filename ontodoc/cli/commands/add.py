@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ontodoc.cli.common import format_option, jobs_option, library_option, main, open_library
+from ontodoc.cli.common import format_option, jobs_option, library_option, main, open_library, say
 from ontodoc.cli.progress import conclude, progress, remark
 
 if TYPE_CHECKING:
@@ -20,15 +20,32 @@ reader_option = click.option(
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Read the PDFs on this Dask cluster.")
 
 
+def _columns(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise click.BadParameter(f"'{wrong[0]}' is not HEADING=FIELD")
+    return {heading: field for heading, _, field in (pair.rpartition("=") for pair in pairs)}
+
+
+column_option = click.option(
+    "--column",
+    "columns",
+    metavar="HEADING=FIELD",
+    multiple=True,
+    callback=_columns,
+    help="Say what a table's column holds, as in 'Pub Year=year'.",
+)
+
+
 @main.command()
 @targets_argument
+@column_option
 @library_option
 @jobs_option
 @scheduler_option
 @reader_option
 @click.option("--base", metavar="IRI", help="Where a new library mints its IRIs.  [default: http://localhost:8070/]")
 @click.option("--draft", is_flag=True, help="Keep new papers out of the graph until they are confirmed.")
-@click.option("-v", "--verbose", is_flag=True, help="Print each paper's status, id and source once it is stored.")
+@click.option("-v", "--verbose", is_flag=True, help="List each paper once it is stored, and the files passed over.")
 def add(targets: tuple[str, ...], folder: Path, base: str | None, verbose: bool, **options: Any) -> None:
     """Add papers to the library.
 
@@ -47,11 +64,18 @@ def add(targets: tuple[str, ...], folder: Path, base: str | None, verbose: bool,
                 click.echo(f"{outcome.status}\t{outcome.paper}\t{outcome.source}")
 
         report = library.add(*targets, **options, on_outcome=tell)
+    for path in report.passed_over if verbose else ():
+        click.echo(f"passed over\t\t{click.format_filename(path)}")
+    for notice in report.notices:
+        say(notice)
+    if report.passed_over and not verbose:
+        say("--verbose lists the files that were passed over.")
     conclude(report, library.count())
 
 
 @main.command()
 @targets_argument
+@column_option
 @format_option
 @jobs_option
 @scheduler_option
@@ -79,7 +103,7 @@ def extract(targets: tuple[str, ...], format_: str, explain: Path | None, **opti
         raise click.UsageError("--explain takes one PDF")
     failed = False
     with progress(_expected(targets)) as step:
-        for record in extract_each(*targets, **options):
+        for record in extract_each(*targets, **options, on_notice=say):
             failed |= bool(record.error)
             step(record.error and f"{record.file}: {record.error}")
             if format_ == "jsonl":

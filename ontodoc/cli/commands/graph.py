@@ -6,13 +6,13 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ontodoc.cli.common import library_option, main, open_library, say
 from ontodoc.cli.table import print_table
-from ontodoc.export import FORMATS, format_of
+from ontodoc.export import DSPACE_ROWS, FORMATS, format_of
 
 if TYPE_CHECKING:
     from ontodoc.graph.validation import Problem
@@ -90,10 +90,12 @@ def query(
 @main.command()
 @click.argument("papers", nargs=-1)
 @click.option("--format", "format_", type=click.Choice(list(FORMATS)), help="[default: by the file's name, or turtle]")
-@click.option("-o", "--output", metavar="FILE|DIR/", help="In a folder, oai_dc and qdc write a file for each paper.")
+@click.option("-o", "--output", metavar="FILE|DIR/", help="oai_dc, qdc, saf and dc-csv also write into a folder.")
 @click.option("--query", "source", metavar="NAME|FILE|TEXT", help="Export only the papers among its answers.")
 @param_option
 @click.option("--inferred", is_flag=True, help="Add what the ontology entails (RDF formats).")
+@click.option("--collection", metavar="HANDLE", default="", help="The DSpace collection to deposit in (dc-csv, saf).")
+@click.option("--pdfs/--no-pdfs", default=None, help="Take the PDFs along (bibtex, ris, saf).  [default: only for saf]")
 @library_option
 def export(
     papers: tuple[str, ...],
@@ -101,31 +103,40 @@ def export(
     output: str | None,
     source: str | None,
     params: dict[str, str],
-    inferred: bool,
     folder: Path,
+    **options: Any,
 ) -> None:
-    """Write the library, or some PAPERS, as RDF, Dublin Core or a bibliography.
+    """Write the library, or some PAPERS, as RDF, Dublin Core, a bibliography, a table or a DSpace deposit.
 
     \b
     ontodoc export -o library.owl
+    ontodoc export -o papers.xlsx
+    ontodoc export --format saf --collection 123456789/2 -o deposit.zip
     ontodoc export --format oai_dc -o records/
     ontodoc export --format bibtex --query papers-in-area --param area=H.3
     """
     if params and not source:
         raise click.UsageError("--param goes with --query")
+    chosen = format_ or format_of(Path(output or "").suffix)
+    if chosen in ("saf", "xlsx") and output is None and sys.stdout.isatty():
+        raise click.UsageError(f"{chosen} is no text: name a file with -o")
     library = open_library(folder)
     if source:
         library.update_graph(progress=_bar)
     count = library.export(
-        format_ or format_of(Path(output or "").suffix) or "turtle",
+        chosen,
         sys.stdout.buffer if output in (None, "-") else str(output),
         papers=papers or None,
         query=source and _query_in(source),
         params=params,
-        inferred=inferred,
         progress=_bar,
+        **options,
     )
     say(f"Exported {count:,} paper{'s' * (count != 1)}.")
+    if chosen == "dc-csv" and not format_:
+        say("This is DSpace's CSV. For a table to correct papers in, give --format csv or write an .xlsx file.")
+    if chosen == "dc-csv" and count > DSPACE_ROWS and not Path(output or "-").is_dir():
+        say(f"By default DSpace takes {DSPACE_ROWS:,} rows at a time. With -o DIR/ they come in files of that size.")
 
 
 @main.command()

@@ -23,7 +23,7 @@ from ontodoc.graph.vocabulary import (
 from ontodoc.normalize.identifiers import doi_url
 from ontodoc.normalize.languages import language_code
 from ontodoc.normalize.text import fold
-from ontodoc.record import Agent, Paper, Record, Subject, Value
+from ontodoc.record import Agent, Author, Paper, Record, Subject, Value
 
 A, LABEL, NAME, SAME_AS = f"<{RDF}type>", f"<{RDFS}label>", f"<{FOAF}name>", f"<{OWL}sameAs>"
 
@@ -42,7 +42,11 @@ STRINGS = {
     "issue": f"{OD}issue",
     "pages": f"{OD}pages",
     "kind": f"{OD}kind",
+    "degree": f"{OD}degree",
+    "number": f"{OD}number",
 }
+LISTS = {"keywords": f"{OD}keyword", "isbn": f"{OD}isbn", "issn": f"{OD}issn"}
+CONTRIBUTORS = {"editors": "editor", "advisors": "advisor"}  # od:editor leads to the person, od:editorship to the place
 ORIGINS = {
     "given": f"{OD}givenSubject",
     "confirmed": f"{OD}confirmedSubject",
@@ -94,6 +98,7 @@ class Description:
         self.shared: dict[str, str] = {}
         self._add_fields()
         self._add_authors()
+        self._add_contributors()
         self._add_subjects()
         self._add_venue()
         self._add_terms()
@@ -143,28 +148,42 @@ class Description:
         if record.publisher:
             facts.append(f"<{DCTERMS}publisher> {self._organization(record.publisher)}")
         facts += [f"<{DCTERMS}identifier> {literal(text)}" for text in identifiers(record)]
-        facts += [f"<{OD}keyword> {literal(keyword)}" for keyword in record.keywords]
+        facts += [
+            f"<{predicate}> {literal(text)}" for field, predicate in LISTS.items() for text in getattr(record, field)
+        ]
         facts += [f"{SAME_AS} <{alias}>" for alias in self._paper.aliases]
 
     def _add_authors(self) -> None:
         byline = zip(self._paper.record.authors, self._paper.creators, strict=True)
         for position, (author, creator) in enumerate(byline, 1):
             agent = self._agent(creator)
-            facts = [
-                f"{A} <{OD}Authorship>",
-                f"<{OD}agent> {agent}",
-                f"<{OD}position> {typed(position, 'integer')}",
-                f"<{OD}printedName> {literal(author.name)}",
-            ]
-            if author.family:
-                facts.append(f"<{OD}familyName> {literal(author.family)}")
-            if author.orcid:
-                facts.append(f"<{OD}printedOrcid> {literal(author.orcid)}")
-            if names := author.affiliations:
-                facts += {f"<{OD}affiliation> {self._organization(name)}": 0 for name in names}
-                facts += {f"<{OD}printedAffiliation> {literal(name)}": 0 for name in names}
+            facts = [f"{A} <{OD}Authorship>", *self._place(agent, position, author)]
             self._facts.append(f"<{DCTERMS}creator> {agent}")
             self._part(f"{OD}authorship", f"author-{position}", facts)
+
+    def _add_contributors(self) -> None:
+        for field, role in CONTRIBUTORS.items():
+            for position, person in enumerate(getattr(self._paper.record, field), 1):
+                agent = self._named("Organization" if person.is_organization else "Person", person.name)
+                facts = [f"{A} <{OD}Contribution>", *self._place(agent, position, person)]
+                self._facts += f"<{DCTERMS}contributor> {agent}", f"<{OD}{role}> {agent}"
+                self._part(f"{OD}{role}ship", f"{role}-{position}", facts)
+
+    def _place(self, agent: str, position: int, person: Author) -> list[str]:
+        """The facts of one place in a list of people."""
+        facts = [
+            f"<{OD}agent> {agent}",
+            f"<{OD}position> {typed(position, 'integer')}",
+            f"<{OD}printedName> {literal(person.name)}",
+        ]
+        if person.family:
+            facts.append(f"<{OD}familyName> {literal(person.family)}")
+        if person.orcid:
+            facts.append(f"<{OD}printedOrcid> {literal(person.orcid)}")
+        if names := person.affiliations:
+            facts += {f"<{OD}affiliation> {self._organization(name)}": 0 for name in names}
+            facts += {f"<{OD}printedAffiliation> {literal(name)}": 0 for name in names}
+        return facts
 
     def _add_subjects(self) -> None:
         for number, subject in enumerate(self._paper.record.subjects, 1):

@@ -14,7 +14,7 @@ from ontodoc.graph.vocabulary import DCTERMS, OD, PROV
 from ontodoc.ledger import Ledger
 from ontodoc.record import Paper
 
-MAPPING = 2  # raise it when a paper's triples change, and every library builds its graph again
+MAPPING = 3  # raise it when a paper's triples change, and every library builds its graph again
 Progress = Callable[[Iterable[Paper], int], Iterable[Paper]]
 
 _CHUNK = 24 << 20  # characters: bounds the memory of a bulk load

@@ -77,7 +77,7 @@ def _within_limits(item: Item) -> Item:
         return item
     if len(item.record.authors) > MAX_AUTHORS:
         excess = f"has more than the limit of {MAX_AUTHORS:,} authors"
-    elif _length(item.record) > MAX_RECORD:
+    elif _length(item.record) + sum(map(len, item.extra.values())) > MAX_RECORD:
         excess = f"is longer than the limit of {MAX_RECORD:,} characters"
     else:
         return item

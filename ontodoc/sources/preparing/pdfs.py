@@ -3,11 +3,12 @@
 import hashlib
 from pathlib import Path
 
+from harvest.text_file import MAX_BYTES
 from ontodoc import workers
 from ontodoc.errors import InputError, MissingExtraError, NoTextError, OntoDocError
 from ontodoc.normalize.emails import without_emails
 from ontodoc.record import Claim, Record
-from ontodoc.sources.items import MAX_BYTES, Failure, PdfFile, absolute, is_location
+from ontodoc.sources.items import Failure, PdfFile, absolute, is_location
 from ontodoc.sources.preparing.classifying import ClassifiedClaim, Settings, normalize_and_classify
 
 

@@ -30,7 +30,7 @@ _CONTAINERS = ("od:venue", "dcterms:isPartOf", "schema:isPartOf", "bibo:presente
 _CITATIONS = ("dcterms:references", "bibo:cites", "schema:citation")
 _IDENTIFIERS = ("dcterms:identifier", "dc:identifier", "schema:identifier", "schema:sameAs")
 _ORGANIZATIONS = {"od:Organization", "foaf:Organization", "foaf:Group", "schema:Organization"}
-_SYNONYMS = {"references": _CITATIONS, "identifier": _IDENTIFIERS, "contributor": ("bibo:editor", "schema:editor")}
+_SYNONYMS = {"references": _CITATIONS, "identifier": _IDENTIFIERS}
 _READ_AS_FIELDS = {"creator", "subject", "isPartOf", "language", "publisher"}
 
 
@@ -66,7 +66,11 @@ class ForeignReader(ValueReader):
         languages = self.values("dcterms:language", "dc:language", "schema:inLanguage")
         record = Record(
             title=_first(title.text for title in titles),
-            authors=self._authors(),
+            authors=self._people(_CREATORS),
+            editors=self._people(("bibo:editorList", "bibo:editor", "schema:editor")),
+            isbn=node.texts("bibo:isbn", "bibo:isbn13", "bibo:isbn10", "schema:isbn", "prism:isbn"),
+            issn=node.texts("bibo:issn", "bibo:eissn", "schema:issn", "prism:issn"),
+            number=node.text("schema:reportNumber"),
             abstract=_first(abstract.text for abstract in abstracts),
             date=date,
             year=int(date[:4]) if date else None,
@@ -84,9 +88,9 @@ class ForeignReader(ValueReader):
         self._add_terms(record, titles, abstracts)
         return record
 
-    def _authors(self) -> list[Author]:
+    def _people(self, properties: tuple[str, ...]) -> list[Author]:
         """An ordered list, where there is one, outranks the unordered creators."""
-        stated = [facts for name in _CREATORS if (facts := self.node.take(name, where=self._is_named))]
+        stated = [facts for name in properties if (facts := self.node.take(name, where=self._is_named))]
         lists = [[self._author(member) for fact in facts for member in self.nodes.members(fact)] for facts in stated]
         return [author for author in lists[0] if author.name] if lists else []
 

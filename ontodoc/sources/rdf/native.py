@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from ontodoc.graph.mapping.triples import ORIGINS, STRINGS, identifiers, issue_date
+from ontodoc.graph.mapping.triples import CONTRIBUTORS, LISTS, ORIGINS, STRINGS, identifiers, issue_date
 from ontodoc.graph.vocabulary import LANGUAGE, OD, TERMS, shorten
 from ontodoc.normalize.text import clean_paragraphs, fold
 from ontodoc.record import Agent, Author, Method, Paper, Record, Source, Subject, Value
@@ -33,7 +33,8 @@ class NativeReader(ValueReader):
         node = self.node
         take_classes(node)
         self._organizations: dict[str, Agent] = {}
-        byline = self._byline()
+        self._agents: dict[str, set[str]] = {"creator": set(), "contributor": set()}  # those whom a field names
+        byline = self._people("od:authorship", "creator")
         record = self._record([author for author, _ in byline])
         return Paper(
             id=node.iri.rpartition("/")[2],
@@ -48,8 +49,12 @@ class NativeReader(ValueReader):
     def _record(self, authors: list[Author]) -> Record:
         node = self.node
         fields: dict[str, Any] = {field: self._first(shorten(predicate)) for field, predicate in STRINGS.items()}
+        fields |= {field: node.texts(shorten(predicate)) for field, predicate in LISTS.items()}
+        for field, role in CONTRIBUTORS.items():
+            fields[field] = [person for person, _ in self._people(f"od:{role}ship", "contributor")]
+            node.take(f"od:{role}", where=lambda fact: fact.value in self._agents["contributor"])
         year = _number(node, "od:year")
-        record = Record(**fields, authors=authors, keywords=node.texts("od:keyword"), subjects=self._subjects())
+        record = Record(**fields, authors=authors, subjects=self._subjects())
         record.year = int(year) if year else None
         record.date = next((fact.value for fact in node.peek("dcterms:issued") if is_text(fact)), None)
         languages = (fact.value for fact in node.peek("dcterms:language") if fact.value.startswith(LANGUAGE))
@@ -75,18 +80,17 @@ class NativeReader(ValueReader):
         for name in TERMS:
             if f"dcterms:{name}" in node and name != "subject":
                 facts = node.take(f"dcterms:{name}", where=lambda fact: not _is_container(fact))
-                if name == "creator":
-                    facts = [fact for fact in facts if fact.value not in self._agents]
+                facts = [fact for fact in facts if fact.value not in self._agents.get(name, ())]
                 terms[name] = [self.value(fact) for fact in facts[name == "publisher" and bool(record.publisher) :]]
         return without_implied(terms, implied)
 
-    def _byline(self) -> list[tuple[Author, Agent | None]]:
-        places = sorted(self.nodes.linked(self.node, "od:authorship"), key=lambda n: _number(n, "od:position") or 0)
-        byline, self._agents = [], set[str]()
+    def _people(self, link: str, term: str) -> list[tuple[Author, Agent | None]]:
+        places = sorted(self.nodes.linked(self.node, link), key=lambda n: _number(n, "od:position") or 0)
+        byline = []
         for place in places:
             take_classes(place)
             linked = self.nodes.linked(place, "od:agent")
-            self._agents.update(node.iri for node in linked)
+            self._agents[term].update(node.iri for node in linked)
             agent = next(filter(None, map(_agent, linked)), None)
             affiliations = place.texts("od:printedAffiliation")
             self._organize(affiliations, self.nodes.linked(place, "od:affiliation"))
