@@ -9,6 +9,11 @@ from ontodoc.web.app import create_app
 from tests.web.serving import BROWSER, NAME, PASSWORD, page, serving, submit, text_of
 
 OPEN_TO_ALL = {"/signin", "/setup", "/api/isalive", "/api/version", "/api/processHeaderDocument"}
+PUBLIC = """
+/ /1/1 /area/1 /areas /organization/1 /paper/1 /paper/1/reviewers /person/1 /query /query/1 /resource /search /topics
+/topics/1/1 /oai /oai/qdc.xsd /sparql /openapi.json /api /api/areas /api/export /api/papers /api/papers/1
+/api/papers/1/reviewers /api/people/1 /api/queries /api/queries/1 /api/topics
+"""
 
 
 def routes(site):
@@ -27,6 +32,12 @@ def test_no_route_answers_without_signing_in(served):
     answers = {(method, path): stranger.request(method, path).status_code for method, path in routes(served.site)}
     assert len(answers) > 60
     assert {path for (_, path), status in answers.items() if status != 401} == OPEN_TO_ALL
+
+
+def test_a_route_is_private_unless_it_is_listed_as_public(public):
+    stranger = public.client()
+    read = (path for method, path in routes(public.site) if method == "GET")
+    assert {path for path in read if stranger.get(path).status_code != 401} - OPEN_TO_ALL == set(PUBLIC.split())
 
 
 def test_the_public_cannot_change_anything(public):
