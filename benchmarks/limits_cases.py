@@ -83,7 +83,7 @@ def files() -> Iterator[Case]:
     yield added("large.pdf", "limit of 500 MB", lambda: "%PDF-1.4", 500_000_001)
     yield added("slow.pdf", "time limit of 60 s", slow_pdf, waits=60)
     yield added("swelling.pdf", "ran out of memory", swelling_pdf, is_large=True)
-    yield added("large.html", "limit of 50 MB", lambda: "<html>", 50_000_001)
+    yield added("large.html", "limit of 50 MB", lambda: "<html>".ljust(10_000), 50_000_001)
     yield added("tags.html", "limit of 2,000,000 tags", lambda: "<html>" + "<br>" * 2_000_000)
     yield added("large.bib", "limit of 500 MB", lambda: "@misc{a,", 500_000_001)
     yield added("macros.bib", "limit of 20,000 characters", doubling_macros)

@@ -7,7 +7,7 @@ from itertools import chain
 from ontodoc.batches import batched
 from ontodoc.graph.mapping.contents import chunks, descriptions, statements
 from ontodoc.graph.mapping.terms import digest
-from ontodoc.graph.mapping.triples import LABEL, SHIPPED, A, Description
+from ontodoc.graph.mapping.triples import CONTRIBUTORS, LABEL, SHIPPED, A, Description
 from ontodoc.graph.ontology import ONTOLOGY, ontology_lines, ontology_version
 from ontodoc.graph.store import Store, select
 from ontodoc.graph.vocabulary import DCTERMS, OD, PROV
@@ -19,7 +19,9 @@ Progress = Callable[[Iterable[Paper], int], Iterable[Paper]]
 
 _CHUNK = 24 << 20  # characters: bounds the memory of a bulk load
 _BATCH = 50  # nodes in one VALUES clause
-_OWNS = {f"<{OD}authorship>", f"<{OD}scoring>", f"<{OD}mention>", f"<{PROV}wasDerivedFrom>"}
+_PLACES = [f"<{OD}{role}ship>" for role in ("author", *CONTRIBUTORS.values())]
+_HAS_PLACE = "|".join(_PLACES)
+_OWNS = {*_PLACES, f"<{OD}scoring>", f"<{OD}mention>", f"<{PROV}wasDerivedFrom>"}
 
 
 def graph_version(ledger: Ledger) -> str:
@@ -90,7 +92,7 @@ class _Update:
         query = f"SELECT ?paper ?link ?node {{ {given} ?paper ?link ?node FILTER isIRI(?node) }}"
         links = list(select(self._store, query))
         parts = {str(node) for paper, link, node in links if str(link) in _OWNS and node.value.startswith(paper.value)}
-        workplaces = f"{given} ?paper <{OD}authorship> ?place . ?place <{OD}affiliation> ?node"
+        workplaces = f"{given} ?paper {_HAS_PLACE} ?place . ?place <{OD}affiliation> ?node"
         others = [node for _, link, node in links if str(link) != A]
         others += [node for (node,) in select(self._store, f"SELECT DISTINCT ?node {{ {workplaces} }}")]
         return parts, {str(node) for node in others if not node.value.startswith(SHIPPED)} - parts - set(papers)
@@ -101,7 +103,7 @@ class _Update:
 
     def _paper_naming(self, node: str) -> str | None:
         direct = f"?paper ?link {node} FILTER EXISTS {{ ?paper a <{OD}Document> }}"  # a join would scan all papers
-        for pattern in (direct, f"?place <{OD}affiliation> {node} . ?paper <{OD}authorship> ?place"):
+        for pattern in (direct, *(f"?place <{OD}affiliation> {node} . ?paper {link} ?place" for link in _PLACES)):
             for (paper,) in select(self._store, f"SELECT ?paper {{ {pattern} }} LIMIT 1"):
                 return str(paper.value)
         return None
