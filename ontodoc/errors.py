@@ -13,6 +13,10 @@ class NoTextError(InputError):
     """A sound PDF shows no text that can be read."""
 
 
+class NoHeaderError(NoTextError):
+    """A PDF has text, but no title, authors or abstract."""
+
+
 class NotFoundError(OntoDocError):
     """No paper, person, query or library goes by that name."""
 

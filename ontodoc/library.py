@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from ontodoc.ledger.tables.accounts import Accounts
     from ontodoc.resolve.duplicates import Duplicate, Kind
     from ontodoc.resolve.papers.values import Disagreement
-    from ontodoc.search.browsing import Coauthors, Profile, Reference
+    from ontodoc.search.browsing import CitedWork, Coauthors, Profile, Reference
     from ontodoc.search.finder import Finder
     from ontodoc.search.results import Filters, Like, Results, Reviewer
     from ontodoc.sources.targets import Target
@@ -112,17 +112,19 @@ class Library:
         scheduler: str | None = None,
         draft: bool = False,
         columns: Mapping[str, str] | None = None,
+        header_only: bool = False,
         on_outcome: Listener | None = None,
     ) -> Report:
         """Add PDFs, folders, saved pages, bibliographies, JSON lines, RDF, URLs, DOIs, arXiv ids or Records.
 
         What cannot be read is in the report's `failures`, and the rest goes on. Drafts stay out of the graph until
         they are confirmed. `on_outcome` hears of each paper once it is on disk. `columns` says which fields a table's
-        own headings stand for, as in `{"Pub Year": "year"}`.
+        own headings stand for, as in `{"Pub Year": "year"}`. With `header_only`, the text and the references of
+        PDFs are left for `link`.
         """
         from ontodoc.ingest.pipeline import add
 
-        settings = {"reader": reader, "jobs": jobs, "scheduler": scheduler}
+        settings = {"reader": reader, "jobs": jobs, "scheduler": scheduler, "whole": not header_only}
         return add(self.ledger, targets, on_outcome, draft=draft, columns=columns, **settings)
 
     def add_claims(
@@ -189,10 +191,10 @@ class Library:
         jobs: int | None = None,
         on_pdf: Callable[[str | None], None] | None = None,
     ) -> LinkReport:
-        """Read the reference lists of these papers' PDFs, or of all, and link their entries to the papers they cite.
+        """Read the text and the references of these papers' PDFs, or of all, where only the header has been read.
 
         A PDF is read once, unless `again` is set; papers that arrive later are linked as they are added.
-        `on_pdf` hears of each PDF, with a message if it could not be read.
+        `on_pdf` hears of each PDF, with a message if it could not be read or has no reference list.
         """
         from ontodoc.ingest.reference_lists import link
 
@@ -220,10 +222,16 @@ class Library:
         return self.ledger.claims.current(self.ledger.papers.find(paper))
 
     def references(self, paper: PaperName) -> list[Reference]:
-        """A paper's reference list, as `link` read it."""
+        """A paper's reference list, each entry with the paper or the outside work that it cites."""
         from ontodoc.search.browsing import references
 
         return references(self.ledger, self.ledger.papers.find(paper))
+
+    def work(self, id_or_iri: str, limit: int = 100, offset: int = 0) -> CitedWork:
+        """A cited work, and a page of the papers that cite it."""
+        from ontodoc.search.browsing import cited_work
+
+        return cited_work(self.ledger, id_or_iri, limit, offset)
 
     def pdf_path(self, paper: Paper) -> Path | None:
         """The library's copy of a paper's PDF."""
@@ -677,3 +685,7 @@ def _after_migrating(ledger: Ledger) -> None:
     from ontodoc.resolve.agents.naming import forget_unpublished
 
     forget_unpublished(ledger)
+    if ledger.citations.has_lists():
+        from ontodoc.ingest.reference_lists import parse_stored_entries
+
+        parse_stored_entries(ledger)

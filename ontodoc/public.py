@@ -13,7 +13,7 @@ from ontodoc.record import Agent, Author, Paper, Record, Source, Subject, Value
 _PUBLIC: dict[Any, str] = {
     Paper: "id iri record state revision datestamp sources creators organizations aliases",
     Record: "title authors abstract keywords doi arxiv year date venue volume issue pages publisher kind language"
-    " editors advisors degree number isbn issn license url pdf_url subjects terms evidence doubtful",
+    " editors advisors degree number isbn issn license url pdf_url subjects terms evidence doubtful text",
     Author: "name affiliations orcid family is_organization",
     Subject: "code label score origin iri",
     Value: "text language iri",

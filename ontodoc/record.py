@@ -4,7 +4,7 @@ import math
 from itertools import compress
 from operator import attrgetter
 from os import PathLike
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -68,6 +68,14 @@ class Evidence(Struct, omit_defaults=True, gc=False):
     boxes: list[Box] = []
 
 
+class Section(Struct, gc=False):
+    """A heading and the paragraphs up to the next one. The text before the first heading has none."""
+
+    heading: str | None
+    level: int
+    paragraphs: list[str]
+
+
 class Record(Struct, omit_defaults=True, kw_only=True, gc=False):
     """A paper's metadata. What is unknown is None or empty.
 
@@ -76,6 +84,7 @@ class Record(Struct, omit_defaults=True, kw_only=True, gc=False):
     a second-language title under "alternative" and a second-language abstract under "abstract".
     A thesis has a `degree` and its university as the `publisher`; `number` is a report's.
     A file or an entry that could not be read is a Record with `file` and `error` alone.
+    `references`, `sections` and `captions` are the whole paper's. A library keeps them apart from its records.
     """
 
     file: str | None = None
@@ -108,6 +117,10 @@ class Record(Struct, omit_defaults=True, kw_only=True, gc=False):
     evidence: dict[str, Evidence] = {}
     doubtful: bool = False
     error: str | None = None
+    text: str | None = None  # of a reference: the entry as printed
+    references: list["Record"] = []
+    sections: list[Section] = []
+    captions: list[str] = []
 
 
 class Claim(Struct, omit_defaults=True, kw_only=True, gc=False):
@@ -125,6 +138,7 @@ class Claim(Struct, omit_defaults=True, kw_only=True, gc=False):
     label: str | None = None  # what the file calls the entry, such as a citation key
     extra: dict[str, str] = {}  # private: what else the source says, by its own names for it
     has_more_authors: bool = False  # the byline ended in "and others"
+    references: str | None = None  # the name of the reference list that came with it, unless that is its PDF's
     cleared: list[str] = []  # fields that a correction empties
     is_exact: bool = False  # a correction took details off its authors, so no source may fill them in
     is_draft: bool = False  # nobody has reviewed it, so it only fills a live paper's gaps
@@ -133,6 +147,14 @@ class Claim(Struct, omit_defaults=True, kw_only=True, gc=False):
     @property
     def is_source(self) -> bool:
         return self.method not in AMENDMENTS
+
+
+class Contents(NamedTuple):
+    """What a library keeps beside a claim: a reference list, and the text of each page if it is a PDF's."""
+
+    name: str  # the PDF's hash, or the claim's `references`
+    references: list[Record]
+    pages: list[str] | None
 
 
 class Source(Struct, omit_defaults=True, frozen=True, gc=False):
@@ -170,9 +192,17 @@ class Paper(Struct, omit_defaults=True, kw_only=True, gc=False):
     aliases: list[str] = []  # IRIs that merges retired
 
 
+class Work(Struct, gc=False):
+    """A publication that the library's papers cite and the library does not hold, as their references describe it."""
+
+    id: str
+    iri: str
+    record: Record
+
+
 PaperName = Paper | str | PathLike[str]  # a paper, or its id, IRI, DOI, arXiv id, URL, PDF file or title
 
-_BOOKKEEPING = {"file", "error", "terms", "evidence", "doubtful"}
+_BOOKKEEPING = {"file", "error", "terms", "evidence", "doubtful", "text", "references", "sections", "captions"}
 FIELDS = tuple(name for name in Record.__struct_fields__ if name not in _BOOKKEEPING)
 ROLES = ("authors", "editors", "advisors")  # the fields that list people
 DEGREES = ("doctoral", "master", "bachelor")

@@ -36,6 +36,8 @@ def remark(outcome: "Outcome") -> str | None:
         return f"{outcome.source}: this paper was removed; 'ontodoc restore {outcome.paper}' brings it back"
     if outcome.untitled:
         return f"{outcome.source}: kept as the untitled draft {outcome.paper}, to be filled in ({outcome.untitled})"
+    if outcome.warning:
+        return f"{outcome.source}: only the header was read ({outcome.warning})"
     return outcome.error and f"{outcome.source}: {outcome.error}"
 
 

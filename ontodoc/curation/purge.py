@@ -20,7 +20,7 @@ def purge(ledger: Ledger, names: tuple[PaperName, ...]) -> None:
             blocking.forget(ledger, ledger.claims.source_keys(*papers))
             traces.delete_claims(ledger, papers)
         pdfs = {claim.pdf for claim in claims if claim.pdf and not traces.is_held(ledger, claim.pdf)}
-        _forget_pdfs(ledger, pdfs)
+        _forget_contents(ledger, pdfs, {claim.references for claim in claims if claim.references})
         traces.delete_agent_traces(ledger, agents)
     for pdf in pdfs:
         ledger.pdf_path(pdf).unlink(missing_ok=True)
@@ -28,11 +28,12 @@ def purge(ledger: Ledger, names: tuple[PaperName, ...]) -> None:
     traces.compact(ledger)
 
 
-def _forget_pdfs(ledger: Ledger, pdfs: set[str]) -> None:
+def _forget_contents(ledger: Ledger, pdfs: set[str], lists: set[str]) -> None:
     from ontodoc.resolve.works.citations import drop_list
 
+    for name in pdfs | {name for name in lists if not ledger.citations.is_claimed(name)}:
+        drop_list(ledger, name)
     for pdf in pdfs:
-        drop_list(ledger, pdf)
         traces.delete_pdf_traces(ledger, pdf)
 
 

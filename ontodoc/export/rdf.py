@@ -31,7 +31,7 @@ _INDIVIDUAL = re.compile(rf"^(<[^>]*> {re.escape(A)}) <{re.escape(OD)}\w+> \.\n"
 
 def contents(ledger: Ledger, papers: Iterable[Paper], *, whole: bool, inferred: bool, ontology: bool) -> Iterator[str]:
     """N-Triples texts. A selection brings the statements about what it names; the whole library brings them all."""
-    texts = descriptions(papers, ledger.base)
+    texts = descriptions(papers, ledger)
     texts = chain(texts, statements(ledger)) if whole else _with_statements(texts, ledger)
     texts = chunks(texts, _CHUNK // 64)
     texts = chain(["".join(ontology_lines())], texts) if ontology else _with_individuals(texts)

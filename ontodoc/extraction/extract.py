@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ontodoc.errors import InputError, MissingExtraError, NoTextError
+from ontodoc.errors import InputError, MissingExtraError, NoHeaderError
 from ontodoc.extraction.header.fields import Header, read_header
 from ontodoc.extraction.model import load_model
 from ontodoc.extraction.record_builder import RecordBuilder
@@ -32,7 +32,7 @@ def extract_pdf(data: bytes, *, reader: str = "pdfium", model: Path | None = Non
         header, embedded = header_on(number), " ".join(document.metadata.values())
         record = RecordBuilder(header, overleaf, trained, embedded).record if header else Record()
     if not (record.title or record.authors or record.abstract):
-        raise NoTextError("no title, authors or abstract were found on the first pages")
+        raise NoHeaderError("no title, authors or abstract were found on the first pages")
     return record
 
 

@@ -24,6 +24,7 @@ class Verdict(NamedTuple):
     status: Status
     source: str
     untitled: str | None
+    warning: str | None
 
     @property
     def is_news(self) -> bool:
@@ -68,7 +69,7 @@ class Intake:
                 status = self._sort_addressed(claim, said)
             if not claim.pdf:
                 self._renamed = came_with, claim.key
-            verdicts.append(Verdict(claim, status, source, item.remark))
+            verdicts.append(Verdict(claim, status, source, item.remark, item.warning))
         return verdicts
 
     def delete(self, keys: Iterable[str]) -> int:
@@ -86,13 +87,14 @@ class Intake:
         older = (paper for paper in papers.values() if paper <= self._last_paper)
         known = set(self.ledger.claims.papers_of(set(self.ledger.claims.source_keys(*older)) - news).values())
         outcomes = []
-        for claim, status, source, untitled in verdicts:
+        for claim, status, source, untitled, warning in verdicts:
             paper = papers[claim.key]
             if status == "added":
                 status = "joined" if paper in known else status
                 known.add(paper)
             status = "removed" if states[paper] in ("removed", "empty") else status
-            outcomes.append(Outcome(source, status, ids[paper], None, untitled if status == "added" else None))
+            untitled = untitled if status == "added" else None
+            outcomes.append(Outcome(source, status, ids[paper], None, untitled, warning))
         return outcomes
 
     def _sort_entry(self, claim: Claim, said: int, supersedes: str | None) -> Status:

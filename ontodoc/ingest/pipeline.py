@@ -11,7 +11,7 @@ from ontodoc.ingest.intake import Intake
 from ontodoc.ingest.pdf_store import PdfStore
 from ontodoc.ingest.report import Listener, Report
 from ontodoc.ingest.superseding import find_superseded
-from ontodoc.ingest.writing import Given, text_of, writing
+from ontodoc.ingest.writing import Given, keep_contents, text_of, writing
 from ontodoc.ledger import Ledger
 from ontodoc.ledger.tables.steps import Kind
 from ontodoc.normalize.text import clean
@@ -43,9 +43,7 @@ class Pipeline:
         usable = self._without_failures(prepared)
         usable = (self._pdfs.keep(each) if isinstance(each, ClassifiedClaim) else each for each in usable)
         usable = find_superseded(self.ledger, usable, draft=self.draft)
-        store_as_they_come(
-            usable, self._store, lambda each: weight(each.claim if isinstance(each, ClassifiedClaim) else each)
-        )
+        store_as_they_come(usable, self._store, _weight)
 
     def add_targets(self, targets: Iterable[Target | Record], columns: Mapping[str, str] | None = None) -> None:
         """RDF takes a way of its own, since its papers come with IRIs and with people."""
@@ -85,6 +83,7 @@ class Pipeline:
         ledger, outcomes, deleted, stored = self.ledger, [], 0, 0
         predicted = {text_of(each.claim.record): each.predicted for each in batch if isinstance(each, ClassifiedClaim)}
         with ledger.transaction():
+            keep_contents(ledger, [each.contents for each in batch if isinstance(each, ClassifiedClaim)])
             for run in _runs(batch):
                 with writing(ledger, Given(predicted)):
                     verdicts = self._intake.sort([each for each in run if isinstance(each, ClassifiedClaim)])
@@ -125,15 +124,22 @@ def running(
     *,
     step: int | None = None,
     draft: bool = False,
+    whole: bool = True,
     **settings: Any,
 ) -> Iterator[Pipeline]:
     """All that the pipeline stores is one step. Afterwards the search index catches up."""
     ledger.check_writable()
-    pipeline = Pipeline(ledger, report, Settings(**settings), draft=draft)
+    pipeline = Pipeline(ledger, report, Settings(whole=whole, **settings), draft=draft)
     with ledger.steps.open(kind, summary, step) as opened:
         yield pipeline
     report.step = opened.number
     pipeline.indexer.finish()
+
+
+def _weight(each: Storable) -> int:
+    if isinstance(each, Deletion):
+        return 1
+    return weight(each.claim) + (len(each.contents.references) if each.contents else 0)
 
 
 def _is_rdf(target: Path | str | Record) -> bool:

@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from ontodoc.batches import TRANSACTION, Spool, batched
 from ontodoc.ingest.rdf_claims import claims_behind, is_same_paper, news_in
 from ontodoc.ingest.report import Outcome, Report, Status
-from ontodoc.ingest.writing import Given, writing
+from ontodoc.ingest.writing import Given, keep_contents, writing
 from ontodoc.ledger import Ledger, mint
 from ontodoc.ledger.tables.links import has_links
 from ontodoc.ledger.tables.papers import OUR_IRI
 from ontodoc.record import Paper
 from ontodoc.resolve.papers import placing
 from ontodoc.sources.items import Failure
+from ontodoc.sources.preparing.references import listed
 from ontodoc.sources.rdf.papers import read_rdf
 from ontodoc.sources.targets import READING_ERRORS
 
@@ -113,10 +114,13 @@ class RdfImporter:
             if ledger.papers.by_iri(alias) is None:
                 ledger.papers.merge(ledger.papers.create(alias, iri=alias), number)
         claims = claims_behind(ledger, paper, self.path, draft=self.draft)
+        if paper.record.references:
+            keep_contents(ledger, [contents := listed(paper.record.references)])
+            next(claim for claim in claims if claim.is_source).references = contents.name
         ledger.claims.add((claim, number) for claim in claims)
         if paper.sources:  # each claim has only the fields that it won
             keys = [claim.key for claim in claims if claim.is_source]
-            ledger.matches.set_imported(keys, replace(paper.record, terms={}, subjects=[]), self._export)
+            ledger.matches.set_imported(keys, replace(paper.record, terms={}, subjects=[], references=[]), self._export)
             ledger.matches.tie(((keys[0], key) for key in keys[1:]), "same")
         return number
 

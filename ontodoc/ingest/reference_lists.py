@@ -1,4 +1,4 @@
-"""Reading the reference lists of the library's PDFs."""
+"""Catching up on the PDFs of which only the header has been read."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -6,12 +6,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from ontodoc import workers
-from ontodoc.batches import store_as_they_come
+from ontodoc.batches import batched, store_as_they_come
 from ontodoc.errors import InputError, OntoDocError
-from ontodoc.extraction.references import read_references
+from ontodoc.extraction.references.parsing import parse_reference
 from ontodoc.ledger import Ledger
-from ontodoc.record import Paper, PaperName
-from ontodoc.resolve.works.citations import store_lists
+from ontodoc.record import Contents, Paper, PaperName, Record
+from ontodoc.resolve.works.citations import store_contents
+from ontodoc.sources.preparing.pdfs import read_body
 
 
 class LinkReport(Struct):
@@ -33,7 +34,7 @@ def link(
 ) -> LinkReport:
     pdfs, report = _pdfs_to_read(ledger, papers, again), LinkReport()
 
-    def lists() -> Iterator[tuple[str, list[str]]]:
+    def lists() -> Iterator[Contents]:
         for pdf, result in zip(pdfs, workers.in_order(_try_reading, map(ledger.pdf_path, pdfs), jobs), strict=True):
             message = None
             if isinstance(result, str):
@@ -41,18 +42,27 @@ def link(
                 message = f"{name}: {result}"
             else:
                 report.pdfs += 1
-                report.without_list += not result
-                yield pdf, result
+                if not result[0].references:
+                    report.without_list += 1
+                    message = f"{_name_of(ledger, pdf)}: no reference list was found"
+                yield Contents(pdf, result[0].references, result[1])
             if on_pdf:
                 on_pdf(message)
 
-    def store(batch: list[tuple[str, list[str]]]) -> None:
+    def store(batch: list[Contents]) -> None:
         with ledger.transaction():
-            store_lists(ledger, dict(batch))
+            store_contents(ledger, batch)
 
-    store_as_they_come(lists(), store)
+    store_as_they_come(lists(), store, lambda each: 1 + len(each.references))
     report.entries, report.linked = ledger.citations.counts()
     return report
+
+
+def parse_stored_entries(ledger: Ledger) -> None:
+    """Format 1 kept entries only as printed."""
+    for names in batched(ledger.citations.names(), 20):
+        lists = {name: [record.text or "" for _, record in ledger.citations.records(name) or ()] for name in names}
+        store_contents(ledger, (Contents(name, list(map(parse_reference, lists[name])), None) for name in names))
 
 
 def _pdfs_to_read(ledger: Ledger, papers: tuple[PaperName, ...], again: bool) -> list[str]:
@@ -61,7 +71,7 @@ def _pdfs_to_read(ledger: Ledger, papers: tuple[PaperName, ...], again: bool) ->
     for paper, number in zip(papers, numbers, strict=False):
         if number not in dict(held):
             raise InputError(f"the library has no PDF of '{paper.id if isinstance(paper, Paper) else paper}'")
-    done = set() if again else ledger.citations.pdfs_read()
+    done = set() if again else ledger.texts.pdfs_read()
     return [pdf for _, pdf in held if pdf not in done]
 
 
@@ -70,10 +80,10 @@ def _name_of(ledger: Ledger, pdf: str) -> str:
     return next((f"{paper.id} ({source.name})" for source in paper.sources if source.pdf == pdf), paper.id)
 
 
-def _try_reading(pdf: Path) -> list[str] | str:
-    """The entries, or what went wrong."""
+def _try_reading(pdf: Path) -> tuple[Record, list[str]] | str:
+    """Its body and its pages, or what went wrong."""
     try:
-        return workers.run(read_references, pdf.read_bytes())
+        return workers.run(read_body, pdf.read_bytes())
     except FileNotFoundError:
         return "the library's copy of the PDF is missing: add the file again"
     except (OntoDocError, OSError) as error:

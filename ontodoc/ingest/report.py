@@ -19,6 +19,7 @@ class Outcome(NamedTuple):
     paper: str | None = None  # its id
     error: str | None = None
     untitled: str | None = None  # why a PDF that became a draft has no title
+    warning: str | None = None  # why only the header of a PDF was read
 
 
 Listener = Callable[[Outcome], None]

@@ -11,7 +11,7 @@ from ontodoc.ledger.events import Predicted
 from ontodoc.ledger.tables.claims import Standing
 from ontodoc.ledger.tables.inferences import SUBJECTS, TOPICS
 from ontodoc.ledger.tables.links import has_links
-from ontodoc.record import Paper, Record, Subject, certainty
+from ontodoc.record import Contents, Paper, Record, Subject, certainty
 from ontodoc.resolve.agents.mentions import assign_agents
 from ontodoc.resolve.agents.naming import rename_stale_agents
 from ontodoc.resolve.papers import placing
@@ -51,6 +51,14 @@ def settle(ledger: Ledger, given: Given | None = None) -> None:
         _queue_for_review(ledger, changes)
         _match_again(ledger, changes, may_merge=given.may_merge)  # may invalidate more records
     rename_stale_agents(ledger)
+
+
+def keep_contents(ledger: Ledger, contents: list[Contents | None]) -> None:
+    """Before the claims that they came with are settled."""
+    if any(contents):
+        from ontodoc.resolve.works.citations import store_contents
+
+        store_contents(ledger, filter(None, contents))
 
 
 def text_of(record: Record) -> Text:

@@ -21,6 +21,8 @@ from ontodoc.ledger.tables.records import Change, Records
 from ontodoc.ledger.tables.reviews import Reviews
 from ontodoc.ledger.tables.statements import Statements
 from ontodoc.ledger.tables.steps import Steps
+from ontodoc.ledger.tables.texts import Texts
+from ontodoc.ledger.tables.works import Works
 from ontodoc.record import Claim, Paper
 
 __all__ = ["Change", "Ledger", "digest", "mint"]
@@ -48,6 +50,7 @@ class Ledger(Database):
         self.papers, self.records, self.reviews = Papers(self), Records(self), Reviews(self)
         self.agents, self.mentions = Agents(self), Mentions(self)
         self.links, self.citations = Links(self), Citations(self)
+        self.works, self.texts = Works(self), Texts(self)
         self.inferences, self.statements = Inferences(self), Statements(self)
         self._forget_changes()
         with self.closed_on_error():

@@ -26,7 +26,8 @@ _place_digest = lru_cache(1)(digest)  # a file's entries come together
 
 def claim_digest(claim: Claim) -> int:
     """Of what a claim says, whatever its file, its format and its time."""
-    return digest(json.encode((claim.record, claim.pdf, claim.cleared)))
+    said = claim.record, claim.pdf, claim.cleared
+    return digest(json.encode((*said, claim.references) if claim.references else said))
 
 
 def origin_of(claim: Claim) -> int | None:

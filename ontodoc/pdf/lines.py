@@ -165,4 +165,15 @@ def _counts_lines(column: list[Word], words: list[Word]) -> bool:
     left, right = column[0].left, max(word.right for word in column) + 0.5 * column[0].size
     text = [word for word in words if not word.text.isdecimal()]
     outside = min(sum(word.left < right for word in text), sum(word.right > left for word in text))
-    return outside <= 0.03 * len(text)
+    return outside <= 0.03 * len(text) and not (steps.count(1) > steps.count(5) and _counts_entries(column, text))
+
+
+def _counts_entries(column: list[Word], text: list[Word]) -> bool:
+    """A list's numbers are unevenly spaced, with several lines of text to each."""
+    levels = sorted(word.baseline for word in column)
+    gaps = [round(b - a) for a, b in pairwise(levels)]
+    left, size = column[0].left, column[0].size
+    lines = {
+        round(w.baseline) for w in text if left < w.left < left + 4 * size and levels[0] <= w.baseline <= levels[-1]
+    }
+    return max(map(gaps.count, gaps)) < 0.9 * len(gaps) and len(lines) > 1.5 * len(levels)

@@ -44,6 +44,14 @@ def build_paragraphs(lines: list[Line], above: list[int] | None = None) -> list[
             paragraphs.append(paragraph := [])
         paragraph.append(line)
         open_at[index] = paragraph
+    return _ordered(paragraphs)
+
+
+def in_reading_order(paragraphs: list[list[Line]]) -> list[Line]:
+    return [line for paragraph in _ordered(paragraphs) for line in paragraph]
+
+
+def _ordered(paragraphs: list[list[Line]]) -> list[list[Line]]:
     blocks = [
         _Block(p[0].top + 0.2 * p[0].size, p[-1].baseline, min([x.left for x in p]), max([x.right for x in p]), n)
         for n, p in enumerate(paragraphs)

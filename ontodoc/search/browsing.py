@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ontodoc.errors import NotFoundError
 from ontodoc.ledger import Ledger
-from ontodoc.normalize.emails import without_emails
-from ontodoc.record import Agent, Paper
+from ontodoc.public import public_record
+from ontodoc.record import Agent, Paper, Record, Work
 from ontodoc.subjects.schemes import codes_with_ancestors
 
 _FEED_PAGE = 101
@@ -40,11 +42,22 @@ class Coauthors(NamedTuple):
     pairs: dict[tuple[int, int], int]
 
 
-class Reference(NamedTuple):
-    """An entry of a paper's reference list, and the library's paper that it cites, if any."""
+class Reference(Struct):
+    """An entry of a paper's reference list, with its fields, and the library's paper or the work that it cites."""
 
     text: str
     paper: Paper | None
+    record: Record
+    work: Work | None
+
+
+class CitedWork(NamedTuple):
+    """A work, the library's paper if that has arrived since, and one page of the `total` papers that cite it."""
+
+    work: Work
+    paper: Paper | None
+    total: int
+    citing: list[Paper]
 
 
 def lookup(ledger: Ledger, id_or_iri: str, *, private: bool) -> Paper:
@@ -63,9 +76,23 @@ def lookup_all(ledger: Ledger, iris: Iterable[str]) -> dict[str, Paper]:
 def references(ledger: Ledger, number: int) -> list[Reference]:
     with ledger.snapshot():
         entries = ledger.citations.of_paper(number)
-        cited = ledger.records.by_number(number for _, number in entries if number)
-    shown = without_emails if ledger.is_public else str
-    return [Reference(shown(text), cited[number] if number else None) for text, number in entries]
+        if ledger.is_public and ledger.papers.state(number) != "live":
+            return []
+        papers = ledger.records.by_number(entry.paper for entry in entries if entry.paper)
+        works = ledger.works.by_number(entry.work for entry in entries if entry.work)
+    shown = [(public_record(entry.record), entry.paper or 0, entry.work or 0) for entry in entries]
+    return [Reference(record.text or "", papers.get(paper), record, works.get(work)) for record, paper, work in shown]
+
+
+def cited_work(ledger: Ledger, id_or_iri: str, limit: int, offset: int) -> CitedWork:
+    with ledger.snapshot():
+        if not (found := ledger.works.find(id_or_iri.rpartition("/")[2])):
+            raise NotFoundError("no paper of this library cites such a work")
+        number, paper = found
+        citing = ledger.works.citing(number)
+        page = list(ledger.records.papers(citing[offset : offset + limit]))
+        own = ledger.records.paper(paper) if paper else None
+        return CitedWork(ledger.works.by_number([number])[number], own, len(citing), page)
 
 
 def profile(ledger: Ledger, id_or_iri: str, limit: int, offset: int) -> Profile:

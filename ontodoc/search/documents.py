@@ -10,7 +10,7 @@ from ontodoc.record import Paper, Record, Value
 from ontodoc.resolve.agents.personal_names import parse
 from ontodoc.subjects.schemes import codes_with_ancestors
 
-VERSION = 2  # raise it when documents or terms change, and libraries index themselves again
+VERSION = 3  # raise it when documents or terms change, and libraries index themselves again
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")  # Thai, Japanese and Chinese: a term per sign
 
 
@@ -33,7 +33,7 @@ def _schema() -> tantivy.Schema:
 
 
 ANALYZERS = {"stems": _analyzer(tantivy.Filter.stemmer("english")), "words": _analyzer()}
-TEXT_FIELDS = {"title": "stems", "abstract": "stems", "keywords": "stems", "names": "words"}
+TEXT_FIELDS = {"title": "stems", "abstract": "stems", "keywords": "stems", "names": "words", "body": "stems"}
 SCHEMA = _schema()
 
 
@@ -59,7 +59,7 @@ def byline_terms(name: str) -> list[str]:
     return [parsed.surname, f"{parsed.surname} {first[:1]}", f"{parsed.surname} {first}{'.' * (len(first) < 2)}"]
 
 
-def document(number: int, paper: Paper) -> str:
+def document(number: int, paper: Paper, pdfs: list[list[str]]) -> str:
     record = paper.record
     names = dict.fromkeys([author.name for author in record.authors] + [person.name for person in paper.creators])
     fields = {
@@ -73,6 +73,8 @@ def document(number: int, paper: Paper) -> str:
         "author": {person.iri for person in paper.creators},
         "byline": {term for name in names for term in byline_terms(name)},
     }
+    if pdfs:
+        fields["body"] = [plain(page) for pages in pdfs for page in pages]
     return json.encode(fields).decode()
 
 

@@ -44,7 +44,7 @@ class Finder:
         page, total = finding.ranked(searcher, query, limit, max(offset, 0), newest=newest)
         names = finding.FACETS if facets is True else facets or ()
         counts = finding.facets(self.ledger, searcher, query, names, clean(filters.get("area") or "")) if names else {}
-        return Results(total, finding.hits(self.ledger, page), counts)
+        return Results(total, finding.hits(self.ledger, page, words if self._may_read() else ""), counts)
 
     def search_all(self, words: str, filters: Filters) -> Iterator[Paper]:
         searcher = self._index.searcher()
@@ -70,10 +70,14 @@ class Finder:
                 chosen.append(reviewer)
         return chosen
 
+    def _may_read(self) -> bool:
+        """The text is the PDFs', so the public gets no passage of it, and no match in it either."""
+        return not self.ledger.is_public and self.ledger.texts.exist()
+
     def _query(self, words: str, filters: Filters, searcher: Searcher) -> Query:
         if unknown := filters.keys() - Filters.__optional_keys__:
             raise TypeError(f"a search has no filter '{min(unknown)}'")
-        query = queries.words(words, searcher) if words.strip() else queries.everything()
+        query = queries.words(words, searcher, in_body=self._may_read()) if words.strip() else queries.everything()
         if example := filters.get("like"):
             query = queries.filtered(Example(*self._example(example)[:2], searcher).query(), [query])
         conditions = [finding.year_filter(year)] if (year := filters.get("year")) else []

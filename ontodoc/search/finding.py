@@ -12,6 +12,7 @@ from ontodoc.normalize.names import parse_name
 from ontodoc.resolve.agents.personal_names import parse
 from ontodoc.search import queries
 from ontodoc.search.documents import byline_terms, terms
+from ontodoc.search.passages import best_passage
 from ontodoc.search.results import Facet, Hit
 from ontodoc.subjects.schemes import areas, codes_named
 
@@ -61,10 +62,14 @@ def ranked(
     return scores, found.count  # type: ignore[attr-defined]  # missing from Tantivy's stubs
 
 
-def hits(ledger: Ledger, scores: dict[int, float]) -> list[Hit]:
-    """The ledger has the last word on what is live, since the index may lag behind a busy writer."""
+def hits(ledger: Ledger, scores: dict[int, float], words: str = "") -> list[Hit]:
+    """The ledger has the last word on what is live, since the index may lag behind a busy writer.
+
+    With `words`, each hit has the passage of its PDF that shows them.
+    """
     live = {number: paper for number, paper in ledger.records.by_number(scores).items() if paper.state == "live"}
-    return [Hit(live[number], score) for number, score in scores.items() if number in live]
+    passages = {number: best_passage(ledger.texts.of_paper(number), words) for number in live if words.strip()}
+    return [Hit(live[number], score, passages.get(number)) for number, score in scores.items() if number in live]
 
 
 def facets(

@@ -91,9 +91,10 @@ class Index:
                 writer.delete_documents_by_query(tantivy.Query.term_set_query(SCHEMA, "number", numbers))
             else:
                 writer.delete_all_documents()
+            has_texts = self.ledger.texts.exist()
             for number, paper in zip(numbers, self.ledger.records.public(numbers), strict=True):
                 if paper.state == "live":
-                    writer.add_json(document(number, paper))
+                    writer.add_json(document(number, paper, self.ledger.texts.of_paper(number) if has_texts else []))
         writer.commit()
         with replacing(self.folder / "position") as stream:
             stream.write(f"{self._identity} {sequence}".encode())

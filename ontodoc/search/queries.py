@@ -10,7 +10,8 @@ from ontodoc.resolve.titles import SMALL_WORDS
 from ontodoc.search.documents import SCHEMA, terms
 
 MAX_WORDS = 200
-_BOOSTS = {"title": 3.0, "keywords": 2.0, "names": 2.0, "abstract": 1.0}
+_BOOSTS = {"title": 3.0, "keywords": 2.0, "names": 2.0, "abstract": 1.0, "body": 1.0}
+_BODY_WEIGHT = 1e-12  # below the score of a word that every record has
 _CLAUSE = re.compile(r'(?<!\S)(-?)["“„]([^"“”]*)["”“]?|(-?)([^\s"]+)')
 _COMPLETIONS = 100
 
@@ -40,13 +41,32 @@ def between(first: int | None, last: int | None) -> Query:
     return Query.range_query(SCHEMA, "year", FieldType.Integer, first or 0, last or 9999)
 
 
-def words(text: str, searcher: Searcher) -> Query:
-    """Papers with every word and "quoted phrase", some word for each prefix*, and no -word."""
+def words(text: str, searcher: Searcher, *, in_body: bool = False) -> Query:
+    """Papers with every word and "quoted phrase", some word for each prefix*, and no -word.
+
+    With `in_body`, those that need their PDF's text to match follow all the others.
+    """
     if len(terms(text, "names")) > MAX_WORDS:
         raise InputError(f"a search may have {MAX_WORDS} words; for a longer text, look for papers like it")
+    in_record = _matching(text, [field for field in _BOOSTS if field != "body"], searcher)
+    if not in_body:
+        return in_record
+    anywhere = Query.boost_query(_matching(text, list(_BOOSTS), searcher), _BODY_WEIGHT)
+    return any_of([in_record, Query.boolean_query([(Occur.Must, anywhere), (Occur.MustNot, in_record)])])
+
+
+def sought(text: str) -> list[str]:
+    """The stems of each word and phrase that a search asks for, between spaces. A prefix has none after it."""
+    clauses = [quoted or word for no, quoted, not_, word in _CLAUSE.findall(text) if not (no or not_)]
+    telling = [clause for clause in clauses if clause.lower() not in SMALL_WORDS] or clauses
+    stems = ((" ".join(terms(clause, "body")), clause.endswith("*")) for clause in telling)
+    return [f" {found.removesuffix('i')}" if is_prefix else f" {found} " for found, is_prefix in stems if found]
+
+
+def _matching(text: str, fields: list[str], searcher: Searcher) -> Query:
     clauses = []
     for quoted_sign, quoted, sign, word in _CLAUSE.findall(text):
-        if options := [query for field in _BOOSTS if (query := _in_field(quoted or word, field, searcher))]:
+        if options := [query for field in fields if (query := _in_field(quoted or word, field, searcher))]:
             is_optional = word.lower() in SMALL_WORDS
             occur = Occur.MustNot if quoted_sign or sign else Occur.Should if is_optional else Occur.Must
             clauses.append((occur, any_of(options)))

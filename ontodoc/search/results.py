@@ -1,5 +1,6 @@
 """What searches return."""
 
+from itertools import pairwise
 from os import PathLike
 from typing import TypedDict
 
@@ -18,9 +19,23 @@ class Filters(TypedDict, total=False):
     like: Like | None  # ranks by likeness to it
 
 
+class Passage(Struct):
+    """Some words of a PDF's page. `marks` are the start and the end of each match in `text`."""
+
+    page: int
+    text: str
+    marks: list[tuple[int, int]]
+
+    def pieces(self) -> list[tuple[str, bool]]:
+        """The text in pieces, each with whether it is a match."""
+        edges = [0, *(edge for mark in self.marks for edge in mark), len(self.text)]
+        return [(self.text[start:end], bool(at % 2)) for at, (start, end) in enumerate(pairwise(edges))]
+
+
 class Hit(Struct):
     paper: Paper
     score: float
+    passage: Passage | None = None
 
 
 class Facet(Struct):

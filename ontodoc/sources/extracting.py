@@ -7,15 +7,18 @@ from msgspec.structs import replace
 
 from ontodoc.errors import InputError
 from ontodoc.normalize.text import storable
-from ontodoc.record import Record, with_inferred
-from ontodoc.sources.items import Failure, PdfFile, ReadOptions
+from ontodoc.record import Claim, Record, with_inferred
+from ontodoc.sources.items import Failure, Item, PdfFile, ReadOptions
 from ontodoc.sources.preparing import ClassifiedClaim, Settings, prepare
 from ontodoc.sources.targets import Target, checked_columns, expand, read_target
 
 
-def extract(*targets: Target, reader: str = "pdfium", jobs: int | None = None) -> list[Record]:
-    """The records in PDFs, folders, pages, bibliographies, URLs or DOIs. One that fails has `file` and `error`."""
-    return list(extract_each(*targets, reader=reader, jobs=jobs))
+def extract(*targets: Target, reader: str = "pdfium", jobs: int | None = None, full: bool = False) -> list[Record]:
+    """The records in PDFs, folders, pages, bibliographies, URLs or DOIs. One that fails has `file` and `error`.
+
+    With `full`, they have their `references`, and those of PDFs their `sections` and `captions` too.
+    """
+    return list(extract_each(*targets, reader=reader, jobs=jobs, full=full))
 
 
 def extract_each(
@@ -25,6 +28,7 @@ def extract_each(
     scheduler: str | None = None,
     models: Path | None = None,
     rules: Path | None = None,
+    full: bool = False,
     columns: Mapping[str, str] | None = None,
     on_notice: Callable[[str], None] | None = None,
 ) -> Iterator[Record]:
@@ -32,13 +36,25 @@ def extract_each(
     options = ReadOptions(rules, checked_columns(columns), on_notice)
     found = (item for target in expand(targets) for item in read_target(target, options))
     items = (item for item in found if not (isinstance(item, PdfFile) and item.companion))
-    for result in prepare(items, Settings(reader, models and models.absolute(), jobs=jobs, scheduler=scheduler)):
+    settings = Settings(reader, models and models.absolute(), whole=full, jobs=jobs, scheduler=scheduler)
+    for result in prepare(items if full else map(_without_references, items), settings):
         if isinstance(result, Failure):
             yield Record(file=storable(result.source), error=result.cause)
         elif isinstance(result, ClassifiedClaim):
             claim = result.claim
             subjects = with_inferred(claim.record.subjects, result.predicted)
-            yield replace(claim.record, file=storable(claim.path or claim.source), subjects=subjects)
+            record = replace(claim.record, file=storable(claim.path or claim.source), subjects=subjects)
+            if body := result.body:
+                record.references, record.sections, record.captions = body.references, body.sections, body.captions
+            elif result.contents:
+                record.references = result.contents.references
+            elif result.warning and on_notice:
+                on_notice(f"{record.file}: only the header was read ({result.warning})")
+            yield record
+
+
+def _without_references(item: Item) -> Item:
+    return replace(item, record=replace(item.record, references=[])) if isinstance(item, Claim) else item
 
 
 def extract_one(path: Path, models: Path) -> Record:

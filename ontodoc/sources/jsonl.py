@@ -19,13 +19,17 @@ from ontodoc.subjects.schemes import area_subject
 _SHAPE = frozenset(Record.__struct_fields__)
 _KNOWN = _SHAPE | {"id", "iri", "state", "sources", "as_exported"}  # with what `show` and `export` add
 _OF_SERVICES = frozenset(("authorships", "container-title", "issued", "message-type", "results"))
+_WHOLE = ("text", "references", "sections", "captions")
 
 
-def json_line(record: Record, **more: Any) -> bytes:
-    """A record with every key present, so that scripts need not test for them."""
+def json_line(record: Record, whole: bool = False, /, **more: Any) -> bytes:
+    """A record with every key present, so that scripts need not test for them. `whole` adds the body's."""
     line = more | msgspec.structs.asdict(record)
     for key in (*ROLES, "subjects"):
         line[key] = list(map(msgspec.structs.asdict, line[key]))
+    for key in _WHOLE:
+        if not (line[key] or (whole and key != "text")):
+            del line[key]
     return msgspec.json.encode(line) + b"\n"
 
 
@@ -92,6 +96,8 @@ def convert(values: Mapping[str, Any]) -> Record:
     for key in values.keys() & {"keywords", "subjects", "isbn", "issn"}:
         if isinstance(text := values[key], str):
             values[key] = text.split(";" if ";" in text else ",")
+    if isinstance(references := values.get("references"), list):
+        values["references"] = [_reference(item) for item in references if item]
     try:
         for key in (*ROLES, "subjects"):
             if (items := values.get(key)) and isinstance(items, list):
@@ -102,6 +108,13 @@ def convert(values: Mapping[str, Any]) -> Record:
     if unknown := record.terms.keys() - TERMS.keys():
         raise InputError(f"'{min(unknown)}' is not a Dublin Core property")
     return record
+
+
+def _reference(item: Any) -> Any:
+    """As printed, or as a record."""
+    if isinstance(item, dict):
+        return convert(item | {"references": None})
+    return Record(text=item) if isinstance(item, str) else item
 
 
 def _kind(text: str) -> str | None:

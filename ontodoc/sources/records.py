@@ -46,6 +46,7 @@ def record_of(entry: Entry) -> Record:
         url=url or None,
         subjects=[*chain(*coded.values()), *_most_specific(entry.classification)],
         terms=_terms(entry.terms),
+        references=[Record(text=text) for text in entry.references],
     )
     drop_placeholders(record)
     if entry.author_details:

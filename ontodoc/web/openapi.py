@@ -24,6 +24,13 @@ def files(part: str) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": form}}}}
 
 
+def texts(field: str) -> dict[str, Any]:
+    """Like `files`, for a form's field that may be repeated."""
+    values = {"type": "array", "items": {"type": "string"}}
+    form = {"type": "object", "required": [field], "properties": {field: values}}
+    return {"requestBody": {"required": True, "content": {"application/x-www-form-urlencoded": {"schema": form}}}}
+
+
 def description(app: FastAPI, address: str) -> dict[str, Any]:
     if not app.openapi_schema:
         app.openapi_schema = schema = get_openapi(title="OntoDoc", version=VERSION, routes=app.routes)

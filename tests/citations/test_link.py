@@ -24,12 +24,12 @@ def linked(library, paper, term="references"):
 @pytest.fixture
 def citing(tmp_path, library):
     pdf = paper_pdf(tmp_path / "citing.pdf", references=[ENTRY, OTHER])
-    library.add(pdf)
+    library.add(pdf, header_only=True)
     return pdf
 
 
 def test_the_sample_papers_are_linked_as_their_truth_says(library, run):
-    library.add(EXAMPLES / "papers")
+    library.add(EXAMPLES / "papers", header_only=True)
     result = run("link")
     assert result.exit_code == 0
     assert "Read 6 PDFs. References in the library: 26, with 8 linked" in result.stderr
@@ -37,7 +37,8 @@ def test_the_sample_papers_are_linked_as_their_truth_says(library, run):
     for name, line in truth.items():
         assert sorted(linked(library, f"{name}.pdf")) == sorted(truth[other]["title"] for other in line["cites"])
     assert "Read 0 PDFs" in run("link").stderr
-    assert run("query", "most-cited", "--format", "csv").stdout.splitlines()[1].split(",")[1] == "3"
+    counts = [(row["citations"], "/work/" in row["paper"]) for row in library.query("most-cited")]
+    assert (counts[0], max(count for count, is_work in counts if not is_work)) == ((6, True), 3)
 
 
 @pytest.mark.parametrize("arrives_later", [False, True])
@@ -107,7 +108,9 @@ def test_a_list_follows_its_pdf_through_a_merge_and_its_undoing(library, citing)
 
 
 def test_a_missing_pdf_is_reported_and_the_rest_are_read(library, citing, run, tmp_path):
-    library.add(lost := paper_pdf(tmp_path / "lost.pdf", "A Paper Whose Copy Is Lost", ["Priya Raghunandan"]))
+    library.add(
+        lost := paper_pdf(tmp_path / "lost.pdf", "A Paper Whose Copy Is Lost", ["Priya Raghunandan"]), header_only=True
+    )
     library.pdf_path(library.show(lost)).unlink()
     result = run("link")
     assert result.exit_code == 1

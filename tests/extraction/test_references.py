@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from ontodoc.errors import InputError
-from ontodoc.extraction import references
-from ontodoc.extraction.references import read_references
+from ontodoc.extraction.body import reading
+from ontodoc.extraction.whole import read_whole
 from tests.pdfs import BODY, EXAMPLES, paper_pdf, scanned_pdf
 
 NAMES = ["Ashgrove", "Belcastel", "Carvalhosa", "Falkenrath", "Hoogland", "Marwick", "Morishiro", "Quiroga", "Varnier"]
@@ -15,6 +15,10 @@ ENTRIES = [
     f"{NAMES[n % 9]}, {'ABCDE'[n % 5]}. Notes on {'very ' * (n * 5 % 17)}large archives. Sample Letters, {1950 + n}."
     for n in range(70)
 ]
+
+
+def read_references(data):
+    return [reference.text for reference in read_whole(data)[0].references]
 
 
 def listed(tmp_path, entries, *, heading="References", label="", indents=(0, 12), gap=0, columns=1, after=()):
@@ -38,7 +42,7 @@ def listed(tmp_path, entries, *, heading="References", label="", indents=(0, 12)
     return read_references((tmp_path / "list.pdf").read_bytes())
 
 
-@settings(max_examples=30)
+@settings(max_examples=30, derandomize=True)
 @given(
     count=st.integers(4, 70),
     label=st.sampled_from(["", "[{}] ", "{}. ", "({}) ", "[Key{}] "]),
@@ -93,9 +97,9 @@ def test_a_list_split_over_two_columns_of_a_typeset_paper():
 
 def test_a_scan_and_a_pdf_past_the_limit_are_refused(tmp_path, monkeypatch):
     paper = paper_pdf(tmp_path / "paper.pdf", references=ENTRIES[:3])
-    with pytest.raises(InputError, match="not read from scans"):
+    with pytest.raises(InputError, match="only the header is read from a scan"):
         read_references(scanned_pdf(paper, tmp_path / "scan.pdf", dpi=20).read_bytes())
-    monkeypatch.setattr(references, "MAX_PAGES", 1)
+    monkeypatch.setattr(reading, "MAX_PAGES", 1)
     with pytest.raises(InputError, match="has 2 pages"):
         read_references(paper.read_bytes())
 

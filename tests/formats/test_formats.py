@@ -22,6 +22,10 @@ def every_paper(library):
     return [paper for state in ("live", "draft", "removed") for paper in library.papers(state)]
 
 
+def undated(papers):
+    return [replace(paper, datestamp="") for paper in papers]
+
+
 @pytest.fixture
 def folder(tmp_path):
     """A library of format 1 with merges and splits of every kind, citations, and papers removed in every way."""
@@ -32,7 +36,7 @@ def folder(tmp_path):
 def test_a_released_library_opens_whole(version, tmp_path):
     expected = msgspec.json.decode((HERE / f"{version}/papers.json").read_bytes(), type=list[Paper])
     with Library(shutil.copytree(HERE / f"{version}/library", tmp_path / "library")) as library:
-        assert every_paper(library) == expected
+        assert undated(every_paper(library)) == undated(expected)  # a paper that gains cited works has changed
         assert library.pdf_path(library.show("skip-lists.pdf")).read_bytes().startswith(b"%PDF")
         assert library.users.verify("helena", "a sample password")
         assert library.query('ASK { ?note rdfs:comment "Kept as it came" }')
@@ -54,9 +58,7 @@ def test_a_curated_library_opens_whole_without_what_its_removed_papers_gave_away
             replace(one, name="I. Quental", orcid=None) if "Quental" in one.name else one for one in paper.creators
         ]
     with Library(folder) as library:
-        assert [replace(paper, datestamp="") for paper in every_paper(library)] == [
-            replace(paper, datestamp="") for paper in expected
-        ]
+        assert undated(every_paper(library)) == undated(expected)
         assert library.references("streams.pdf")[0].paper.record.title == PEBBLES
         assert library.users.verify("helena", "a sample password") and len(library.users.tokens()) == 1
         assert library.query('ASK { ?note rdfs:comment "Kept as it came" }')

@@ -19,6 +19,7 @@ ANSWERS = [
     ("co-authors", {"author": ADA}, "name papers", [(BRUNO, 2), (CHIKA, 1)]),
     ("co-cited", {"paper": RANKING}, "title together", [(INDEXING, 1)]),
     ("collaborations", {}, "papers", [(2,)]),
+    ("coupled", {"paper": INDEXING}, "title shared", [(PLANNING, 1)]),
     ("languages", {}, "name papers", [("English", 3), ("Portuguese", 1)]),
     (
         "missing-fields",
@@ -27,6 +28,7 @@ ANSWERS = [
         [(name, BARE.title) for name in ("abstract", "authors", "subject", "year")],
     ),
     ("most-cited", {}, "title citations", [(RANKING, 2), (INDEXING, 1), (PLANNING, 1)]),
+    ("most-cited-missing", {}, "title citations", []),
     (
         "paper-authors",
         {"paper": INDEXING},

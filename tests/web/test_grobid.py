@@ -5,14 +5,15 @@ import pytest
 from lxml import etree
 
 from ontodoc import workers
-from ontodoc.errors import InputError, MissingExtraError
-from ontodoc.export.tei import TEI, tei_header
+from ontodoc.errors import InputError, MissingExtraError, NoHeaderError
+from ontodoc.export.tei import TEI, tei_document
 from ontodoc.record import Author, Record
 from ontodoc.web import site
 from tests.pdfs import ABSTRACT, EXAMPLES, TITLE, paper_pdf
 from tests.web.serving import HOSTILE
 
 ROUTE = "/api/processHeaderDocument"
+ENTRY = "Varnier O, Hoogland P. Cost models for storage that forgets. Sample Letters. 2003;8:14-39."
 B = "/t:TEI/t:teiHeader/t:fileDesc/t:sourceDesc/t:biblStruct"
 
 
@@ -31,7 +32,7 @@ def test_fields_lie_where_grobid_puts_them():
         title=HOSTILE, authors=authors, abstract="Short.", keywords=["a", "b"], doi="10.5555/x", date="2008-03",
         venue="Sample Letters", volume="7", language="por",
     )  # fmt: skip
-    find = finder(tei_header(record, raw_affiliations=True))
+    find = finder(tei_document(record, raw_affiliations=True))
     assert (
         find("//t:titleStmt/t:title[@level='a'][@type='main']/text()")
         == find(f"{B}/t:analytic/t:title/text()")
@@ -114,6 +115,54 @@ def test_a_full_queue_asks_clients_to_come_back(public, monkeypatch):
     assert (response.status_code, response.headers["retry-after"]) == (503, "2")
 
 
+def test_an_affiliation_comes_in_parts():
+    place = "Department of Physics, Optics Lab, University of Northmere, 12 Mill Road, 20133 Northmere, UK"
+    (affiliation,) = finder(tei_document(Record(authors=[Author("Ana Li", [place])])))("//t:affiliation")
+    parts = [(e.get("type") or etree.QName(e).localname, e.text) for e in affiliation.iter() if not len(e)]
+    assert dict(parts) == {
+        "department": "Department of Physics", "laboratory": "Optics Lab", "institution": "University of Northmere",
+        "addrLine": "12 Mill Road", "settlement": "Northmere", "postCode": "20133", "country": "UK",
+    }  # fmt: skip
+    assert affiliation.xpath(".//@key") == ["aff0", "GB"]
+
+
+def test_the_full_text_and_the_references(public, tmp_path):
+    client, pdf = public.client(), paper_pdf(tmp_path / "a.pdf", references=[ENTRY]).read_bytes()
+    find = finder(client.post("/api/processFulltextDocument", files={"input": pdf}).content)
+    assert find("//t:body/t:div/t:head/@n | //t:body/t:div/t:head/text()") == ["1", "Introduction"]
+    assert find("//t:back/t:div[@type='references']/t:listBibl/t:biblStruct/@xml:id") == ["b0"]
+    assert (find("//t:titleStmt/t:title/text()"), find("//t:note")) == ([TITLE], [])
+    find = finder(client.post("/api/processReferences", files={"input": pdf}, data={"includeRawCitations": 1}).content)
+    assert find("//t:listBibl//t:note[@type='raw_reference']/text()") == [ENTRY]
+    bare = paper_pdf(tmp_path / "bare.pdf").read_bytes()
+    assert client.post("/api/processReferences", files={"input": bare}).status_code == 204
+
+
+def test_citations(public):
+    client, route = public.client(), "/api/processCitation"
+    entry = etree.fromstring(client.post(route, data={"citations": ENTRY}).content)
+    assert entry.xpath("/biblStruct/analytic/author//surname/text()") == ["Varnier", "Hoogland"]
+    assert entry.xpath("monogr/title[@level='j']/text() | monogr/imprint/*/@from | .//@when") == [
+        "Sample Letters",
+        "14",
+        "2003",
+    ]
+    bibtex = client.post(route, data={"citations": ENTRY}, headers={"Accept": "application/x-bibtex"}).text
+    assert bibtex.startswith("@article{-1,")
+    find = finder(client.post(f"{route}List", data={"citations": [ENTRY, "", ENTRY]}).content)
+    assert find("//t:biblStruct/@xml:id") == ["b0", "b1", "b2"]
+    assert [client.post(route, data=data).status_code for data in ({"citations": " "}, {"other": "x"})] == [204, 400]
+
+
+def test_a_pdf_with_text_and_no_header_gets_204(monkeypatch, public):
+    def nothing(_):
+        raise NoHeaderError("no title")
+
+    monkeypatch.setattr(workers, "run", lambda function, *arguments: function(*arguments))
+    monkeypatch.setattr("ontodoc.extraction.extract.extract_pdf", nothing)
+    assert public.client().post(ROUTE, files={"input": b"%PDF-"}).status_code == 204
+
+
 @pytest.mark.heavy
 def test_grobids_own_client(served, tmp_path, monkeypatch):
     from grobid_client.grobid_client import GrobidClient
@@ -124,3 +173,12 @@ def test_grobids_own_client(served, tmp_path, monkeypatch):
     assert len(list((tmp_path / "out").glob("*.grobid.tei.xml"))) == 6
     find = finder((tmp_path / "out" / "skip-lists.grobid.tei.xml").read_bytes())
     assert find("//t:surname/text()") == ["Marwick", "Quiroga"]
+    client = GrobidClient(grobid_server=served.address)
+    (papers / "list.txt").write_text(f"{ENTRY}\n{ENTRY}\n")
+    for service, name, count in (
+        ("processFulltextDocument", "neural-ranking", 6),
+        ("processReferences", "neural-ranking", 6),
+        ("processCitationList", "list", 2),
+    ):
+        client.process(service, str(papers), output=service, n=2)
+        assert len(finder((tmp_path / service / f"{name}.grobid.tei.xml").read_bytes())("//t:listBibl/*")) == count

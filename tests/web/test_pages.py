@@ -94,11 +94,22 @@ def test_citations_link_both_ways(served):
 
 def test_a_reference_list_is_read_on_request_and_links_to_no_draft(served):
     library, browser = served.library, served.browser()
-    cited, citing = library.add(*(EXAMPLES / "papers" / f"{name}.pdf" for name in ("skip-lists", "query-plans"))).papers
+    pdfs = (EXAMPLES / "papers" / f"{name}.pdf" for name in ("skip-lists", "query-plans"))
+    cited, citing = library.add(*pdfs, header_only=True).papers
     library.add(EXAMPLES / "papers" / "ontology-alignment.pdf", draft=True)
     linked = page(submit(browser, browser.get(f"/paper/{citing}"), "[action$=link]"))
     assert len(linked.cssselect(".references li")) == len(library.references(citing)) > 1
-    assert linked.xpath("//*[@class='references']//a/@href") == [f"/paper/{cited}"]
+    links = linked.xpath("//*[@class='references']//a/@href")
+    assert [link for link in links if not link.startswith("/work/")] == [f"/paper/{cited}"]
+    work = page(browser.get(next(link for link in links if link.startswith("/work/"))))
+    assert work.xpath("//*[@class='plain papers']//h3/a/@href") == [f"/paper/{citing}"]
+
+
+def test_the_text_of_pdfs_is_searched_only_for_those_who_are_signed_in(public):
+    word = "q", "introduction"
+    assert page(public.browser().get("/search", params=[word])).xpath("//mark/text()") != []
+    assert public.client().get("/api/papers", params=[word]).json()["total"] == 0
+    assert "@" not in public.client().get("/api/export", params=[word, ("format", "bibtex")]).text
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,14 @@ from ontodoc.web import throttle
 from ontodoc.web.app import create_app
 from tests.web.serving import BROWSER, NAME, PASSWORD, page, serving, submit, text_of
 
-OPEN_TO_ALL = {"/signin", "/setup", "/api/isalive", "/api/version", "/api/processHeaderDocument"}
+GROBID = {
+    f"/api/process{name}" for name in ("HeaderDocument", "FulltextDocument", "References", "Citation", "CitationList")
+}
+OPEN_TO_ALL = {"/signin", "/setup", "/api/isalive", "/api/version", *GROBID}
 PUBLIC = """
 / /1/1 /area/1 /areas /organization/1 /paper/1 /paper/1/reviewers /person/1 /query /query/1 /resource /search /topics
 /topics/1/1 /oai /oai/qdc.xsd /sparql /openapi.json /api /api/areas /api/export /api/papers /api/papers/1
-/api/papers/1/reviewers /api/people/1 /api/queries /api/queries/1 /api/topics
+/api/papers/1/references /work/1 /api/papers/1/reviewers /api/people/1 /api/queries /api/queries/1 /api/topics
 """
 
 
@@ -44,14 +47,14 @@ def test_the_public_cannot_change_anything(public):
     stranger = public.client()
     changing = [(method, path) for method, path in routes(public.site) if method != "GET"]
     allowed = {path for method, path in changing if stranger.request(method, path).status_code != 401}
-    assert allowed == {"/setup", "/api/processHeaderDocument", "/sparql", "/oai"}
+    assert allowed == {"/setup", *GROBID, "/sparql", "/oai"}
 
 
 def test_a_session_needs_the_csrf_token_on_every_change(served):
     browser = served.browser()
     changing = [(method, path) for method, path in routes(served.site) if method != "GET"]
     unchecked = {path for method, path in changing if browser.request(method, path).status_code != 403}
-    assert unchecked == {"/signin", "/api/processHeaderDocument", "/sparql", "/oai"}
+    assert unchecked == {"/signin", *GROBID, "/sparql", "/oai"}
 
 
 def test_the_public_sees_no_drafts_emails_accounts_or_paths(public):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ontodoc.cli.common import format_option, jobs_option, library_option, main, open_library, say
+from ontodoc.cli.common import jobs_option, library_option, main, open_library, say
 from ontodoc.cli.progress import conclude, progress, remark
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ column_option = click.option(
 @reader_option
 @click.option("--base", metavar="IRI", help="Where a new library mints its IRIs.  [default: http://localhost:8070/]")
 @click.option("--draft", is_flag=True, help="Keep new papers out of the graph until they are confirmed.")
+@click.option("--header-only", is_flag=True, help="Leave the text and the references of PDFs for 'link'. Quicker.")
 @click.option("-v", "--verbose", is_flag=True, help="List each paper once it is stored, and the files passed over.")
 def add(targets: tuple[str, ...], folder: Path, base: str | None, verbose: bool, **options: Any) -> None:
     """Add papers to the library.
@@ -76,7 +77,9 @@ def add(targets: tuple[str, ...], folder: Path, base: str | None, verbose: bool,
 @main.command()
 @targets_argument
 @column_option
-@format_option
+@click.option("--full", is_flag=True, help="Read whole papers: their sections, captions and references too.")
+@click.option("--citations", is_flag=True, help="Parse text files with a reference on each line; - is standard input.")
+@click.option("--format", "format_", type=click.Choice(["text", "jsonl", "markdown", "tei"]), default="text")
 @jobs_option
 @scheduler_option
 @reader_option
@@ -88,32 +91,44 @@ def add(targets: tuple[str, ...], folder: Path, base: str | None, verbose: bool,
 )
 @click.option("--models", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A library's models/.")
 @click.option("--rules", type=click.Path(exists=True, path_type=Path), help="Your own site rules.")
-def extract(targets: tuple[str, ...], format_: str, explain: Path | None, **options: Any) -> None:
+def extract(targets: tuple[str, ...], citations: bool, format_: str, explain: Path | None, **options: Any) -> None:
     """Print what OntoDoc reads, touching no library.
 
     \b
-    Example:
+    Examples:
       ontodoc extract papers/ --format jsonl > records.jsonl
+      ontodoc extract --full paper.pdf --format markdown
     """
-    from ontodoc.cli.describe import describe
+    from ontodoc.cli.records import printer
     from ontodoc.sources.extracting import extract_each
-    from ontodoc.sources.jsonl import json_line
 
+    if citations:
+        _print_citations(targets, format_)
+        return
     if explain and not (len(targets) == 1 and Path(targets[0]).is_file()):
         raise click.UsageError("--explain takes one PDF")
     failed = False
-    with progress(_expected(targets)) as step:
+    with progress(_expected(targets)) as step, printer(format_, options["full"]) as show:
         for record in extract_each(*targets, **options, on_notice=say):
             failed |= bool(record.error)
             step(record.error and f"{record.file}: {record.error}")
-            if format_ == "jsonl":
-                sys.stdout.buffer.write(json_line(record))
-            elif not record.error:
-                click.echo(describe(record, [("File", record.file)]) + "\n")
+            show(record)
             if explain and not record.error:
                 _draw(Path(targets[0]), record, explain)
     if failed:
         raise click.exceptions.Exit(1)
+
+
+def _print_citations(files: tuple[str, ...], format_: str) -> None:
+    from ontodoc.cli.records import print_references
+    from ontodoc.extraction.references.parsing import parse_list
+
+    for file in files:
+        try:
+            text = (sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()).decode("utf-8-sig")
+        except (OSError, UnicodeDecodeError) as error:
+            raise click.ClickException(f"{file} cannot be read as UTF-8 text: {error}") from error
+        print_references(parse_list(text), format_)
 
 
 def _draw(pdf: Path, record: "Record", picture: Path) -> None:

@@ -14,9 +14,9 @@ from ontodoc.cli.progress import progress
 @jobs_option
 @click.option("--again", is_flag=True, help="Also read the PDFs that have been read before.")
 def link(papers: tuple[str, ...], folder: Path, jobs: int | None, again: bool) -> None:
-    """Read reference lists, and link papers to those that they cite.
+    """Read the text and the references of PDFs of which only the header has been read.
 
-    Reads each PDF that has not been read yet. Papers that you add later are linked as they arrive.
+    That is so after 'add --header-only', and in older libraries. It names the PDFs in which it finds no list.
     With a PAPER, reads only that one and prints its entries, each after the id of the paper that it cites.
 
     \b

@@ -37,7 +37,7 @@ def search(
     format_: str,
     folder: Path,
 ) -> None:
-    """Search titles, abstracts, names and keywords, blind to case and accents.
+    """Search titles, abstracts, names, keywords and the text of PDFs, blind to case and accents.
 
     A paper must have all the WORDS. Write '"a phrase"' in quotes, a prefix* with a star, and -unwanted after '--'.
 
@@ -100,11 +100,15 @@ def _print_hits(found: "Results", format_: str) -> None:
     for hit in found.hits:
         paper = hit.paper
         if format_ == "jsonl":
-            click.echo(json_line(paper.record, id=paper.id, iri=paper.iri, score=round(hit.score, 4)), nl=False)
+            more = {"id": paper.id, "iri": paper.iri, "score": round(hit.score, 4), "passage": hit.passage}
+            click.echo(json_line(paper.record, False, **more), nl=False)
             continue
         click.echo(_heading(paper))
         if names := [author.name for author in paper.record.authors]:
             click.echo(f"{'':20}{', '.join(names[:5])}{' et al.' if len(names) > 5 else ''}")
+        if hit.passage:
+            marked = (click.style(text, bold=True) if is_match else text for text, is_match in hit.passage.pieces())
+            click.echo(f"{'':20}p. {hit.passage.page}: …{''.join(marked)}…")
 
 
 def _heading(paper: "Paper") -> str:

@@ -5,21 +5,29 @@ from itertools import groupby
 
 from pyoxigraph import Literal, RdfFormat, parse
 
-from ontodoc.batches import by_weight
+from ontodoc.batches import batched, by_weight
 from ontodoc.graph.mapping.triples import Description
 from ontodoc.ledger import Ledger
 from ontodoc.normalize.emails import may_hold_email, without_emails
 from ontodoc.record import Paper
 
+_BATCH = 100  # papers whose cited works are read together
 
-def descriptions(papers: Iterable[Paper], base: str) -> Iterator[str]:
+
+def descriptions(papers: Iterable[Paper], ledger: Ledger) -> Iterator[str]:
     """A text for each paper, with the shared nodes that it is the first to name."""
     seen: set[int] = set()  # hashes take a third of the memory of IRIs
-    for paper in papers:
-        description = Description(paper, base)
+    for description in described(papers, ledger):
         fresh = [lines for node, lines in description.shared.items() if hash(node) not in seen]
         seen.update(map(hash, description.shared))
         yield "".join([description.own, *fresh])
+
+
+def described(papers: Iterable[Paper], ledger: Ledger) -> Iterator[Description]:
+    base, has_lists = ledger.base, ledger.citations.has_lists()
+    for batch in batched(papers, _BATCH):
+        works = ledger.works.cited_by(paper.iri for paper in batch) if has_lists else {}
+        yield from (Description(paper, base, works.get(paper.iri, ())) for paper in batch)
 
 
 def chunks(texts: Iterable[str], size: int) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A paper as triples. They are built as N-Triples text, which is several times faster than building terms."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from ontodoc.graph.mapping.terms import date, digest, literal, resource, typed
@@ -22,8 +23,9 @@ from ontodoc.graph.vocabulary import (
 )
 from ontodoc.normalize.identifiers import doi_url
 from ontodoc.normalize.languages import language_code
+from ontodoc.normalize.names import inverted_name
 from ontodoc.normalize.text import fold
-from ontodoc.record import Agent, Author, Paper, Record, Subject, Value
+from ontodoc.record import Agent, Author, Paper, Record, Subject, Value, Work
 
 A, LABEL, NAME, SAME_AS = f"<{RDF}type>", f"<{RDFS}label>", f"<{FOAF}name>", f"<{OWL}sameAs>"
 
@@ -47,6 +49,16 @@ STRINGS = {
 }
 LISTS = {"keywords": f"{OD}keyword", "isbn": f"{OD}isbn", "issn": f"{OD}issn"}
 CONTRIBUTORS = {"editors": "editor", "advisors": "advisor"}  # od:editor leads to the person, od:editorship to the place
+# A cited work has properties of its own, since those above would make it one of the library's papers.
+WORK_STRINGS = {
+    "title": f"{DCTERMS}title",
+    "text": f"{DCTERMS}bibliographicCitation",
+    "doi": f"{OD}citedDoi",
+    "arxiv": f"{OD}citedArxiv",
+    "venue": f"{OD}citedVenue",
+    "volume": f"{OD}citedVolume",
+    "pages": f"{OD}citedPages",
+}
 ORIGINS = {
     "given": f"{OD}givenSubject",
     "confirmed": f"{OD}confirmedSubject",
@@ -91,7 +103,7 @@ class Description:
     and other individuals that further papers may name too.
     """
 
-    def __init__(self, paper: Paper, base: str) -> None:
+    def __init__(self, paper: Paper, base: str, works: Iterable[Work] = ()) -> None:
         self._paper, self._base, self._node = paper, base, f"<{paper.iri}>"
         self._facts = [f"{A} <{OD}Document>"]
         self._parts: list[str] = []
@@ -102,6 +114,7 @@ class Description:
         self._add_subjects()
         self._add_venue()
         self._add_terms()
+        self._add_works(works)
         self._add_sources()
         self.own = _lines(self._node, list(dict.fromkeys(self._facts))) + "".join(self._parts)
 
@@ -245,6 +258,20 @@ class Description:
             facts = [f"{A} <{OD}Mention>", f"<{OD}target> {node}", f"{LABEL} {name}"]
             self._part(f"{OD}mention", f"mention-{len(self._parts)}", facts)
         return node
+
+    def _add_works(self, works: Iterable[Work]) -> None:
+        for work in works:
+            record = work.record
+            facts = [
+                f"<{link}> {literal(text)}" for field, link in WORK_STRINGS.items() if (text := getattr(record, field))
+            ]
+            if record.authors:
+                names = (f"{{{who.name}}}" if who.is_organization else inverted_name(who) for who in record.authors)
+                facts.append(f"<{OD}citedAuthors> {literal('; '.join(names))}")
+            if record.year:
+                facts.append(f"<{OD}citedYear> {typed(record.year, 'integer')}")
+            node = self._share(f"<{work.iri}>", "Work", literal(record.title or record.text or ""), *facts)
+            self._facts.append(f"<{DCTERMS}references> {node}")
 
     def _add_sources(self) -> None:
         for number, source in enumerate(self._paper.sources, 1):

@@ -57,8 +57,12 @@ class Binder:
         return literal(text)
 
     def _paper(self, reference: str) -> str:
-        """Among live papers, since the public must not learn of drafts."""
-        number = self._ledger.papers.find(reference.removeprefix("<").removesuffix(">"), live=True)
+        """Among live papers, since the public must not learn of drafts. A cited work goes by its id or IRI."""
+        reference, works = reference.removeprefix("<").removesuffix(">"), self._ledger.works
+        work, number = works.find(reference.removeprefix(f"{self._ledger.base}work/")) or (None, None)
+        if work and not number:
+            return f"<{works.by_number([work])[work].iri}>"
+        number = number or self._ledger.papers.find(reference, live=True)
         return f"<{self._ledger.papers.iri(number)}>"
 
     def _people(self, text: str) -> list[str]:

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 from ontodoc.batches import batched
-from ontodoc.graph.mapping.contents import chunks, descriptions, statements
+from ontodoc.graph.mapping.contents import chunks, described, descriptions, statements
 from ontodoc.graph.mapping.terms import digest
-from ontodoc.graph.mapping.triples import CONTRIBUTORS, LABEL, SHIPPED, A, Description
+from ontodoc.graph.mapping.triples import CONTRIBUTORS, LABEL, SHIPPED, A
 from ontodoc.graph.ontology import ONTOLOGY, ontology_lines, ontology_version
 from ontodoc.graph.store import Store, select
 from ontodoc.graph.vocabulary import DCTERMS, OD, PROV
@@ -38,7 +38,7 @@ def can_catch_up(ledger: Ledger, since: int) -> bool:
 def fill(store: Store, ledger: Ledger, progress: Progress | None = None) -> None:
     """Load an empty store."""
     papers = progress(ledger.records.public(), ledger.papers.count()) if progress else ledger.records.public()
-    pieces = chunks(chain(_ontology(), descriptions(papers, ledger.base), statements(ledger)), _CHUNK)
+    pieces = chunks(chain(_ontology(), descriptions(papers, ledger), statements(ledger)), _CHUNK)
     with ThreadPoolExecutor(1) as loader:  # the next piece is written while the last one loads
         loading = loader.submit(store.add, next(pieces))
         for piece in pieces:
@@ -67,7 +67,7 @@ class _Update:
         papers = list(self._ledger.records.public(numbers))
         nodes = [f"<{paper.iri}>" for paper in papers]
         parts, named = self._reached_from(nodes)
-        fresh = [Description(paper, self._base) for paper in papers if paper.state == "live"]
+        fresh = list(described((paper for paper in papers if paper.state == "live"), self._ledger))
         shared = {node: text for description in fresh for node, text in description.shared.items()}
         if any(node.startswith(self._containers) for node in named):
             link = f"?whole <{DCTERMS}hasPart> ?paper"

@@ -84,11 +84,28 @@ ALTER TABLE agents ADD COLUMN is_alias INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE statements ADD COLUMN step INTEGER;
 CREATE TABLE undone_statements (subject TEXT NOT NULL, layer TEXT NOT NULL, triple TEXT NOT NULL, step INTEGER NOT NULL);
 
--- Room for parsed references, for the works outside the library that they cite, and for the text of PDFs.
+-- A list goes by the hash of its PDF, or by the `references` of the claims that it came with.
+ALTER TABLE reference_lists RENAME COLUMN pdf TO name;
+ALTER TABLE reference_entries RENAME COLUMN pdf TO list;
 ALTER TABLE reference_entries ADD COLUMN record BLOB;
-ALTER TABLE reference_entries ADD COLUMN work INTEGER;
-CREATE TABLE works (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, record BLOB NOT NULL, paper INTEGER);
-CREATE TABLE texts (pdf TEXT PRIMARY KEY, sections BLOB NOT NULL);
+ALTER TABLE reference_entries ADD COLUMN work INTEGER;  -- while a live paper holds it
+CREATE INDEX reference_entries_by_work ON reference_entries (work) WHERE work IS NOT NULL;
+CREATE TABLE held_lists (
+    paper INTEGER NOT NULL,
+    list TEXT NOT NULL,
+    is_live INTEGER NOT NULL,
+    place INTEGER NOT NULL,                -- orders a paper's lists
+    PRIMARY KEY (paper, list)
+) WITHOUT ROWID;
+CREATE INDEX held_lists_by_list ON held_lists (list);
+
+-- What entries cite. `paper` is set where that is one of the library's own.
+CREATE TABLE works (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, record BLOB NOT NULL, paper INTEGER);
+CREATE INDEX works_by_id ON works (id);
+CREATE TABLE work_keys (key INTEGER NOT NULL, entry INTEGER NOT NULL, PRIMARY KEY (key, entry)) WITHOUT ROWID;
+CREATE INDEX work_keys_by_entry ON work_keys (entry);
+
+CREATE TABLE texts (pdf TEXT PRIMARY KEY, pages BLOB NOT NULL);  -- compressed
 
 CREATE TABLE sequences (sequence INTEGER PRIMARY KEY);  -- every value that the ledger's sequence has had
 INSERT INTO sequences SELECT value FROM settings WHERE key = 'sequence';

@@ -46,7 +46,8 @@ def weight(item: Item) -> int:
     if not isinstance(item, Claim):
         return 1
     record = item.record
-    return 1 + (len(record.authors) + len(record.keywords)) // 20 + len(f"{record.title}{record.abstract}") // 20_000
+    parts = (len(record.authors) + len(record.keywords)) // 20 + len(record.references)
+    return 1 + parts + len(f"{record.title}{record.abstract}") // 20_000
 
 
 def _in_order(

@@ -7,13 +7,14 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from ontodoc.normalize.text import clean
-from ontodoc.record import Claim, Record, Subject
+from ontodoc.record import Claim, Contents, Record, Subject
 
 
 class Settings(NamedTuple):
     reader: str = "pdfium"
     models: Path | None = None  # a library's own models, which go before the shipped ones
     keep_pdfs: bool = False
+    whole: bool = False  # read PDFs beyond their headers
     jobs: int | None = None
     scheduler: str | None = None  # a Dask scheduler's address
 
@@ -26,6 +27,9 @@ class ClassifiedClaim(NamedTuple):
     pdf: bytes | None = None
     remark: str | None = None  # why its PDF gave no title
     supersedes: str | None = None  # the key of the entry that it is a new version of
+    contents: Contents | None = None
+    body: Record | None = None  # with its PDF's sections and captions, where no library keeps it
+    warning: str | None = None  # why only the header of its PDF was read
 
 
 def normalize_and_classify(claims: list[Claim], models: Path | None) -> list[ClassifiedClaim]:
@@ -45,7 +49,13 @@ def normalize_and_classify(claims: list[Claim], models: Path | None) -> list[Cla
             "source": clean(claim.source),
             "label": claim.label and clean(claim.label),
         }
-        results.append(ClassifiedClaim(replace(claim, **names, record=record), inferred))
+        claim, contents = replace(claim, **names, record=record), None
+        if record.references:
+            from ontodoc.sources.preparing.references import listed
+
+            claim.references = (contents := listed(record.references)).name
+        record.text, record.references, record.sections, record.captions = None, [], [], []
+        results.append(ClassifiedClaim(claim, inferred, contents=contents))
     wanting = [result for result in results if not result.predicted]
     for result, subjects in zip(wanting, predict([each.claim.record for each in wanting], models), strict=True):
         result.predicted.extend(subjects)

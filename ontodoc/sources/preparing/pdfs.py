@@ -7,17 +7,37 @@ from harvest.text_file import MAX_BYTES
 from ontodoc import workers
 from ontodoc.errors import InputError, MissingExtraError, NoTextError, OntoDocError
 from ontodoc.normalize.emails import without_emails
-from ontodoc.record import Claim, Record
+from ontodoc.record import Claim, Contents, Record
 from ontodoc.sources.items import Failure, PdfFile, absolute, is_location
 from ontodoc.sources.preparing.classifying import ClassifiedClaim, Settings, normalize_and_classify
 
 
 def read_in_worker(pdf: PdfFile, settings: Settings, location: str | None = None) -> ClassifiedClaim | Failure:
     """A hostile file can hang or crash the reader. Whatever goes wrong is that file's failure."""
+    location = location or absolute(pdf.location)
     try:
-        return workers.run(read_pdf, pdf, location or absolute(pdf.location), settings)
+        read = workers.run(read_pdf, pdf, location, settings)
     except (OntoDocError, OSError) as error:
         return Failure.of(pdf.shown, error)
+    return _with_body(read, location, settings) if settings.whole else read
+
+
+def _with_body(read: ClassifiedClaim, location: str, settings: Settings) -> ClassifiedClaim:
+    """In a call of its own, so that not even a crash or a hang in the body costs the header."""
+    try:
+        body, pages = workers.run(read_body, read.pdf or location, settings.reader)
+    except (OntoDocError, OSError) as error:
+        return read._replace(warning=str(error))
+    if read.claim.pdf:
+        return read._replace(contents=Contents(read.claim.pdf, body.references, pages))
+    return read._replace(body=body)
+
+
+def read_body(pdf: bytes | str, reader: str = "pdfium") -> tuple[Record, list[str]]:
+    """Of a PDF or its location."""
+    from ontodoc.extraction.whole import read_whole
+
+    return read_whole(_contents(pdf) if isinstance(pdf, str) else pdf, reader)
 
 
 def read_pdf(pdf: PdfFile, location: str, settings: Settings) -> ClassifiedClaim:

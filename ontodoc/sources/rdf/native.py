@@ -6,7 +6,7 @@ from typing import Any, get_args
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from ontodoc.graph.mapping.triples import CONTRIBUTORS, LISTS, ORIGINS, STRINGS, identifiers, issue_date
+from ontodoc.graph.mapping.triples import CONTRIBUTORS, LISTS, ORIGINS, STRINGS, WORK_STRINGS, identifiers, issue_date
 from ontodoc.graph.vocabulary import LANGUAGE, OD, TERMS, shorten
 from ontodoc.normalize.text import clean_paragraphs, fold
 from ontodoc.record import Agent, Author, Method, Paper, Record, Source, Subject, Value
@@ -16,6 +16,7 @@ from ontodoc.sources.rdf.values import ValueReader, take_classes, without_implie
 
 _CONTAINERS = {"od:Venue", "od:Issue", "od:Proceedings"}
 _CONTAINER_IRI = re.compile(r"/venue/[0-9a-f]{16}(/|$)")
+_WORK_IRI = re.compile(r"/work/[0-9a-f]{12}$")
 _NUMBER = re.compile(r"\d{1,9}(\.\d*)?", re.ASCII)
 _METHODS: dict[str | None, Method] = {method: method for method in get_args(Method)}
 
@@ -61,7 +62,11 @@ class NativeReader(ValueReader):
         record.language = next((iri.removeprefix(LANGUAGE) for iri in languages), None)
         if record.publisher:
             self._organize([record.publisher], self.nodes.linked(node, "dcterms:publisher")[:1])
-        record.terms = self._terms(record)
+        cited = [fact for fact in node.peek("dcterms:references") if _is_cited_work(self.nodes.get(fact.value))]
+        iris = {fact.value for fact in cited}
+        node.take("dcterms:references", "dcterms:relation", where=lambda fact: fact.value in iris)
+        record.references = [_cited_work(self.nodes.get(iri)) for iri in sorted(iris)]
+        record.terms = self._terms(record, iris)
         return record
 
     def _first(self, name: str) -> str | None:
@@ -69,7 +74,7 @@ class NativeReader(ValueReader):
         first = next((fact for fact in self.node.peek(name) if not fact.kind), None)
         return clean_paragraphs(self.node.take(name, where=lambda fact: fact is first)[0].value) if first else None
 
-    def _terms(self, record: Record) -> dict[str, list[Value]]:
+    def _terms(self, record: Record, works: set[str]) -> dict[str, list[Value]]:
         node = self.node
         node.take("od:venue", "dcterms:isPartOf", "dcterms:relation", where=_is_container)
         implied = {name: [Value(getattr(record, name))] for name in ("title", "abstract", "license")}
@@ -80,7 +85,9 @@ class NativeReader(ValueReader):
         for name in TERMS:
             if f"dcterms:{name}" in node and name != "subject":
                 facts = node.take(f"dcterms:{name}", where=lambda fact: not _is_container(fact))
-                facts = [fact for fact in facts if fact.value not in self._agents.get(name, ())]
+                facts = [
+                    fact for fact in facts if fact.value not in works and fact.value not in self._agents.get(name, ())
+                ]
                 terms[name] = [self.value(fact) for fact in facts[name == "publisher" and bool(record.publisher) :]]
         return without_implied(terms, implied)
 
@@ -138,6 +145,25 @@ class NativeReader(ValueReader):
 
 def _is_container(fact: Fact) -> bool:
     return is_link(fact) and _CONTAINER_IRI.search(fact.value) is not None
+
+
+def _is_cited_work(node: Node) -> bool:
+    return "od:Work" in node.types and "dcterms:bibliographicCitation" in node and bool(_WORK_IRI.search(node.iri))
+
+
+def _cited_work(node: Node) -> Record:
+    """The graph forms it again from this reference."""
+    take_classes(node)
+    fields: dict[str, Any] = {field: node.text(shorten(predicate)) for field, predicate in WORK_STRINGS.items()}
+    node.take("rdfs:label", "dcterms:identifier", "dcterms:isReferencedBy", "dcterms:relation")
+    authors = []
+    for name in filter(None, (node.text("od:citedAuthors") or "").split("; ")):
+        family, _, given = name.partition(", ")
+        is_group = name.startswith("{")
+        authors.append(
+            Author(name[1:-1], is_organization=True) if is_group else Author(f"{given} {family}".strip(), family=family)
+        )
+    return Record(**fields, authors=authors, year=int(_number(node, "od:citedYear") or 0) or None)
 
 
 def _number(node: Node, name: str) -> float | None:

@@ -19,6 +19,7 @@ from ontodoc.ingest.uploads import Upload
 from ontodoc.ledger.tables.steps import Step
 from ontodoc.record import Agent, Claim, Paper
 from ontodoc.resolve.duplicates import Duplicate, Kind
+from ontodoc.search.browsing import Reference
 from ontodoc.search.results import Results, Reviewer
 from ontodoc.subjects.schemes import areas
 from ontodoc.topics.run import Run
@@ -133,6 +134,12 @@ async def reprocess(visit: Member, id: str) -> Response:
 async def link(visit: Member, id: str) -> Response:
     """Read the reference list in a paper's PDF, and link it to the library's papers."""
     return answer(await visit.site.run("reading", partial(visit.library.link, visit.paper(id), again=True)))
+
+
+@router.get("/papers/{id}/references", **gives(list[Reference]))
+def references(visit: Reader, id: str) -> Response:
+    """A paper's reference list, each entry with its fields and the paper or the outside work that it cites."""
+    return answer(visit.library.references(visit.paper(id)))
 
 
 @router.get("/papers/{id}/claims", **gives(list[Claim]))
@@ -289,7 +296,9 @@ async def export(
     filters = selection.filters(visit.library)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # the open file outlives its name
         path = Path(folder, f"papers{FORMATS[format].suffix}")
-        await visit.site.delegate(jobs.export, visit.site.folder, format, path, papers, selection.q, filters)
+        await visit.site.delegate(
+            jobs.export, visit.site.folder, format, path, papers, selection.q, filters, not visit.user
+        )
         headers = attachment(path.name) | {"Content-Length": str(path.stat().st_size)}
         return StreamingResponse(_chunks(path.open("rb")), 200, headers, FORMATS[format].media_type)
 

@@ -13,6 +13,7 @@ from ontodoc.errors import NotFoundError
 from ontodoc.export import FORMATS
 from ontodoc.graph.query import results
 from ontodoc.record import Paper, Value
+from ontodoc.search.browsing import Reference
 from ontodoc.web.pages.head import meta_tags
 from ontodoc.web.rendering import path_of
 from ontodoc.web.selection import PAGE_SIZE, Page, Selection
@@ -94,6 +95,19 @@ def reviewers(visit: Reader, id_: str) -> Response:
     return visit.page("reviewers", paper=found, reviewers=visit.library.reviewers(found))
 
 
+@router.get("/work/{id_}")
+def work(visit: Reader, id_: str, page: Page = 1) -> Response:
+    try:
+        cited = visit.library.work(id_, PAGE_SIZE, (page - 1) * PAGE_SIZE)
+    except NotFoundError:  # one that a record only names is known to the graph alone
+        return other(visit)
+    if cited.paper or cited.work.id != id_:
+        return _moved(visit, f"/paper/{cited.paper.id}" if cited.paper else f"/work/{cited.work.id}")
+    if format_ := wanted_rdf(visit):
+        return describe(visit, cited.work.iri, format_)
+    return visit.page("work", cited=cited, page=page)
+
+
 @router.get("/person/{id_}")
 @router.get("/organization/{id_}")
 def agent(visit: Reader, id_: str, page: Page = 1) -> Response:
@@ -119,12 +133,14 @@ def other(visit: Reader) -> Response:
 
 
 def _paper_page(visit: Visit, paper: Paper) -> Response:
-    terms = paper.record.terms | {"references": _references(visit, paper)}
+    entries = visit.library.references(paper)
+    terms = paper.record.terms | {"references": _references(entries, paper)}
     links = (value.iri for values in terms.values() for value in values[:MOST_LINKS] if value.iri)
     return visit.page(
         "paper",
         paper=paper,
         terms=terms,
+        works={entry.work.iri: entry for entry in entries if entry.work},
         tags=meta_tags(paper) if paper.state == "live" else [],
         linked=visit.library.lookup_all(links),
         most=MOST_LINKS,
@@ -134,12 +150,9 @@ def _paper_page(visit: Visit, paper: Paper) -> Response:
     )
 
 
-def _references(visit: Visit, paper: Paper) -> list[Value]:
-    """The PDF's list in its order, then what other sources add to it."""
-    printed = [
-        Value(text, iri=cited.iri if cited and cited.state == "live" else None)
-        for text, cited in visit.library.references(paper)
-    ]
+def _references(entries: list[Reference], paper: Paper) -> list[Value]:
+    """The printed list in its order, then what other sources add to it."""
+    printed = [Value(entry.text, iri=cited.iri if (cited := entry.paper or entry.work) else None) for entry in entries]
     known = {part for value in printed for part in (value.text, value.iri)}
     return printed + [
         value for value in paper.record.terms.get("references", []) if (value.iri or value.text) not in known
