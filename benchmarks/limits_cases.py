@@ -155,7 +155,7 @@ def commands() -> Iterator[Case]:
         return ["link"]
 
     def held(setting: Setting) -> list:
-        setting.stack.enter_context(setting.stack.enter_context(Library(setting.library)).writing())
+        setting.stack.enter_context(setting.stack.enter_context(Library(setting.library)).ledger.transaction())
         return ["remove", "Already Here"]
 
     def scheduler(setting: Setting) -> list:

@@ -16,7 +16,7 @@ from ontodoc.normalize.kinds import chosen_kind, guess_degree
 from ontodoc.normalize.languages import language_code
 from ontodoc.normalize.names import parse_name, split_names
 from ontodoc.normalize.records import normalize
-from ontodoc.normalize.text import clean, clean_paragraphs
+from ontodoc.normalize.text import clean
 from ontodoc.record import DEGREES, FIELDS, ROLES, Author, Claim, Record, Value, fields_of
 from ontodoc.resolve.papers.bylines import with_details
 from ontodoc.sources.jsonl import convert
@@ -51,8 +51,7 @@ def correction(changes: Mapping[str, Any], current: Record) -> Claim:
     record.subjects = [replace(s, origin="confirmed", score=None) for s in record.subjects if s.origin != "topic"]
     if record.year and record.date and not record.date.startswith(str(record.year)):
         raise InputError(f"the date {record.date} is not in the year {record.year}")
-    abstract, record = record.abstract, normalize(record, detect=False)
-    record.abstract = abstract and clean_paragraphs(abstract)
+    record = normalize(record, detect=False, keep_lines=True)
     stated = fields_of(record)
     for field in filled.keys() - stated.keys() - {"subjects"}:
         raise InputError(f"'{typed[field]}' is not a valid {field.removeprefix('terms.')}")

@@ -89,7 +89,9 @@ def _after(former: Claim | None, claim: Claim, draft: bool) -> Claim:
 
 def _stated(paper: Paper) -> dict[str, Any]:
     subjects = [subject for subject in paper.record.subjects if subject.origin in ("given", "confirmed")]
-    record = normalize(replace(paper.record, subjects=subjects), detect=not paper.sources)
+    record = normalize(
+        replace(paper.record, subjects=subjects), detect=not paper.sources, keep_lines=bool(paper.sources)
+    )
     if paper.sources and paper.record.abstract:  # a person may have typed it
         record.abstract = clean_paragraphs(paper.record.abstract)
     return fields_of(record)

@@ -11,10 +11,10 @@ from ontodoc.normalize.emails import find_email, without_emails
 from ontodoc.normalize.identifiers import find_arxiv, find_doi, find_isbns, find_issns, find_orcid
 from ontodoc.normalize.kinds import guess_degree
 from ontodoc.normalize.languages import language_code
-from ontodoc.normalize.text import clean
+from ontodoc.normalize.text import clean, clean_paragraphs
 from ontodoc.record import ROLES, Author, Record, Value
 
-_PLAIN_FIELDS = ("title", "abstract", "venue", "volume", "issue", "pages", "publisher", "kind", "number", "license")
+_PLAIN_FIELDS = ("title", "venue", "volume", "issue", "pages", "publisher", "kind", "number", "license")
 _PARSERS: dict[str, Callable[[str], str | None]] = {
     "doi": find_doi,
     "arxiv": find_arxiv,
@@ -26,13 +26,18 @@ _FINDERS = {"isbn": find_isbns, "issn": find_issns}
 _LOCAL = re.compile(r"file:|[/\\~]|[a-z]:[/\\]", re.IGNORECASE)
 
 
-def normalize(record: Record, *, detect: bool = True) -> Record:
-    """A copy with clean text and standard identifiers. A value that cannot be read is left out."""
+def normalize(record: Record, *, detect: bool = True, keep_lines: bool = False) -> Record:
+    """A copy with clean text and standard identifiers. A value that cannot be read is left out.
+
+    A machine's line breaks only wrap its text. A person's are meant, so `keep_lines` in the abstract and the terms.
+    """
+    prose = clean_paragraphs if keep_lines else clean
     record = replace(
         record,
+        abstract=prose(record.abstract or "") or None,
         keywords=_distinct(record.keywords),
         subjects=list(dict.fromkeys(replace(s, label=s.label and clean(s.label)) for s in record.subjects)),
-        terms={term: kept for term, values in sorted(record.terms.items()) if (kept := _values(values))},
+        terms={term: kept for term, values in sorted(record.terms.items()) if (kept := _values(values, prose))},
     )
     for role in ROLES:
         if people := getattr(record, role):
@@ -84,9 +89,9 @@ def _distinct(texts: Iterable[str]) -> list[str]:
     return list(first.values())
 
 
-def _values(values: list[Value]) -> list[Value]:
+def _values(values: list[Value], prose: Callable[[str], str]) -> list[Value]:
     cleaned = (
-        Value(clean(value.text or "") or None, value.language and language_code(value.language), _public(value.iri))
+        Value(prose(value.text or "") or None, value.language and language_code(value.language), _public(value.iri))
         for value in values
     )
     return list(dict.fromkeys(value for value in cleaned if value.text or value.iri))

@@ -112,6 +112,16 @@ def test_a_name_is_stored_as_typed(library, paper, name):
     assert [author.name for author in library.edit(paper, author=name).record.authors] == [name]
 
 
+def test_typed_lines_stay_through_an_export(library, paper, tmp_path):
+    record = library.edit(paper, abstract="One.\n\nTwo.", tableOfContents="1. Keys\r\n2. Trees").record
+    assert record.terms["tableOfContents"][0].text == "1. Keys\n2. Trees"
+    library.export("turtle", tmp_path / "all.ttl")
+    with Library(tmp_path / "other") as other:
+        other.add(tmp_path / "all.ttl")
+        copy = other.show(record.title).record
+    assert (copy.abstract, copy.terms) == ("One.\n\nTwo.", record.terms)
+
+
 def test_text_is_stored_as_typed(library, paper):
     typed = {"abstract": "First, by ana@up.pt.\n\nSecond.", "title": "ON INDEXES"}
     record = library.edit(paper, typed, keyword="Vancouver, B.C.", author="MA, Wei", kind="Journal article").record

@@ -30,6 +30,8 @@ def take_containers(nodes: Nodes) -> None:
 
 
 class NativeReader(ValueReader):
+    cleaned = staticmethod(clean_paragraphs)  # the line breaks in an export were typed
+
     def paper(self) -> Paper:
         node = self.node
         take_classes(node)
@@ -72,7 +74,7 @@ class NativeReader(ValueReader):
     def _first(self, name: str) -> str | None:
         """The first untagged string. Any others stay for `terms` or the statements."""
         first = next((fact for fact in self.node.peek(name) if not fact.kind), None)
-        return clean_paragraphs(self.node.take(name, where=lambda fact: fact is first)[0].value) if first else None
+        return self.cleaned(self.node.take(name, where=lambda fact: fact is first)[0].value) if first else None
 
     def _terms(self, record: Record, works: set[str]) -> dict[str, list[Value]]:
         node = self.node

@@ -19,18 +19,16 @@ def take_classes(node: Node) -> None:
     node.take("rdf:type", where=lambda fact: fact.value in ontology_classes())
 
 
-def text_value(fact: Fact) -> Value:
-    return Value(clean(fact.value), language_code(fact.tag) if fact.tag else None)
-
-
 class ValueReader:
+    cleaned = staticmethod(clean)
+
     def __init__(self, nodes: Nodes, node: Node) -> None:
         self.nodes, self.node = nodes, node
         self._mentions: dict[str, Value] = {}
         for mention in nodes.linked(node, "od:mention"):
             take_classes(mention)
             for target, label in zip(mention.take("od:target"), mention.take("rdfs:label"), strict=False):
-                self._mentions[target.value] = text_value(label)
+                self._mentions[target.value] = self._text(label)
 
     def values(self, *names: str) -> list[Value]:
         facts = (member for fact in self.node.take(*names) for member in self.nodes.members(fact))
@@ -38,7 +36,7 @@ class ValueReader:
 
     def value(self, fact: Fact) -> Value:
         if not is_link(fact):
-            return text_value(fact)
+            return self._text(fact)
         iri, target = fact.value, self.nodes.get(fact.value)
         if named := self._mentions.get(iri):
             return named if iri.startswith(SHIPPED) else Value(named.text, named.language, iri)
@@ -58,7 +56,10 @@ class ValueReader:
             target.take("rdf:type", where=lambda _: names)
         else:
             names = target.peek(*NAMES)
-        return next((text_value(fact) for fact in names if not is_link(fact)), Value())
+        return next((self._text(fact) for fact in names if not is_link(fact)), Value())
+
+    def _text(self, fact: Fact) -> Value:
+        return Value(self.cleaned(fact.value), language_code(fact.tag) if fact.tag else None)
 
     def subject(self, value: Value) -> Subject:
         area = area_subject(value.iri.removeprefix(AREA)) if value.iri and value.iri.startswith(AREA) else None

@@ -108,7 +108,7 @@ def _author_row(author: Author) -> AuthorRow:
 def _typed(form: FormData) -> Entries:
     def rows(prefix: str, columns: tuple[str, ...]) -> list[list[str]]:
         cells = zip_longest(*(form.getlist(f"{prefix}.{column}") for column in columns), fillvalue="")
-        return [["\n".join(filter(None, map(clean, str(cell).splitlines()))) for cell in row] for row in cells]
+        return [[clean_paragraphs(str(cell)) for cell in row] for row in cells]
 
     entries: Entries = defaultdict(list, {field: clean(str(form.get(field, ""))) for field in TEXTS + LISTS})
     entries["abstract"] = clean_paragraphs(str(form.get("abstract", "")))
