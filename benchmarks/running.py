@@ -19,7 +19,8 @@ _METER = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
 """
 
 
@@ -32,12 +33,13 @@ def command(library: Path | None, *arguments: object) -> list[str]:
     return [*ONTODOC, *map(str, arguments), *(["--library", str(library)] if library else [])]
 
 
-def measure(arguments: list[str]) -> Cost:
+def measure(arguments: list[str], *, by_cpu: bool = False) -> Cost:
     """What a command costs from a cold start. It must succeed."""
     done = subprocess.run([sys.executable, "-S", "-c", _METER, *arguments], capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{' '.join(arguments[len(ONTODOC) :])}: {done.stderr}")
-    return Cost(*map(float, done.stdout.split()))
+    clock, cpu, megabytes = map(float, done.stdout.split())
+    return Cost(cpu if by_cpu else clock, megabytes)
 
 
 @contextmanager

@@ -194,6 +194,7 @@ def _link(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
         _take(terms["uri"], r"^https?://\S*handle")
         or _take(terms["uri"], r"^https?://")
         or _take(identifiers, r"^https?://\S*handle\S*$")
+        or _take(identifiers, r"(?i)^https?://(?!\S*(?:doi\.org/|\.pdf|arxiv\.org/|/paper/[0-9a-f]{12}$))\S+$")
         or _take(identifiers, r"(?i)^https?://(?!\S*(?:doi\.org/|\.pdf))\S+$")
         or next(iter(above_pdf), "")
     )

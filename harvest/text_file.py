@@ -28,7 +28,7 @@ class TextFile:
 
     def chunks(self) -> Iterator[str]:
         """Whatever ends a line in the file, here it is a line feed."""
-        with self.path.open(encoding=self._encoding, errors="replace", newline="") as stream:
+        with self.path.open(encoding=self.encoding, errors="replace", newline="") as stream:
             chunk = stream.read(_CHUNK).lstrip("\ufeff")
             while chunk:
                 while chunk.endswith("\r") and (more := stream.read(16)):
@@ -64,7 +64,7 @@ class TextFile:
         return head
 
     @cached_property
-    def _encoding(self) -> str:
+    def encoding(self) -> str:
         """Told from the file's start and its first lines beyond ASCII, however far down they are."""
         if self.path.stat().st_size > MAX_BYTES:
             raise HarvestError(f"larger than the limit of {MAX_BYTES // 10**6} MB")

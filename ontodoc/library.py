@@ -19,6 +19,7 @@ from ontodoc.record import Claim, Paper, PaperName, Record, State, Subject
 if TYPE_CHECKING:
     import rdflib
 
+    from ontodoc.curation.bulk import Corrections
     from ontodoc.curation.decisions import Thing
     from ontodoc.curation.history import Entry
     from ontodoc.curation.review import Queue
@@ -258,6 +259,27 @@ class Library:
         from ontodoc.curation.editing import edit
 
         return edit(self.ledger, paper, {**(changes or {}), **fields}, revision)
+
+    def edit_many(
+        self,
+        changes: Mapping[str, Any],
+        *,
+        papers: Iterable[PaperName] = (),
+        query: str | Path | None = None,
+        params: Parameters = None,
+        dry_run: bool = False,
+    ) -> Corrections:
+        """Make the same changes to these papers, and to those among a query's answers, in one step."""
+        from ontodoc.curation.bulk import correct_papers
+
+        found = [] if query is None else self._graph.papers_found(query, params)
+        return correct_papers(self.ledger, [*map(self.ledger.papers.find, papers), *found], changes, dry_run=dry_run)
+
+    def edit_from(self, file: str | PathLike[str], *, dry_run: bool = False) -> Corrections:
+        """Apply what was edited in an export as csv, xlsx or jsonl, in one step. An emptied cell empties its field."""
+        from ontodoc.curation.bulk.edited_files import correct_from
+
+        return correct_from(self.ledger, Path(file), dry_run=dry_run)
 
     def confirm(
         self, paper: PaperName, changes: Mapping[str, Any] | None = None, *, revision: int | None = None

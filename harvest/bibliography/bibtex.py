@@ -22,7 +22,8 @@ _TEXTS = {
 }  # fmt: skip
 _READ = {
     "@type", "@key", "@place", "author", "editor", "advisor", "supervisor", "keywords", "acmclass", "year", "month",
-    "day", "date", "doi", "url", "pdf", "isbn", "issn", "eissn", "subtitle", "references", "cited-references",
+    "day", "date", "doi", "url", "pdf", "isbn", "otherisbn", "issn", "eissn", "subtitle", "references",
+    "cited-references",
 }  # fmt: skip
 _CROSSREF = re.compile(r"""crossref\s*=\s*[{"]?([^{}",]+)""", re.IGNORECASE)
 _NAME_PART = re.compile(r"(family|given|prefix|suffix)\s*=\s*(.*)", re.DOTALL)
@@ -108,7 +109,7 @@ def _entry(fields: dict[str, str]) -> Entry:
         editors=_names(fields.get("editor", "")),
         advisors=_names(fields.get("advisor") or fields.get("supervisor", "")),
         author_details=wos_orcids(fields.get("orcid-numbers", "")),
-        isbn=[fields["isbn"]] if "isbn" in fields else [],
+        isbn=[fields[name] for name in ("isbn", "otherisbn") if name in fields],
         issn=[fields[name] for name in ("issn", "eissn") if name in fields],
         references=_references(fields),
         has_more_authors=fields.get("author", "").split()[-2:] == ["and", "others"],

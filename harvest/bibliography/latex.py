@@ -57,6 +57,7 @@ def latex_to_text(latex: str) -> str:
 
 @lru_cache(maxsize=4096)  # the same accented names recur, and the parser is slow
 def _parse(latex: str) -> str:
+    latex = latex.replace(r"\ensuremath{-}", "−")
     if journal := _JOURNALS.get(latex.strip("{}").removeprefix("\\")):
         return journal
     escaped = _FORMULA_OR_BARE_SIGN.sub(lambda match: "\\" + match[1] if match[1] else match[0], latex)

@@ -28,6 +28,15 @@ _PLACE = re.compile(
     rf"\b(?:{INSTITUTION}|planetarium|journal|press\b|society|library|conference|proceedings|sciences?\b)",
     re.IGNORECASE,
 )
+# Surnames that are also words of a page or of an imprint, and what stands before them when they are.
+_PLAIN_SURNAME = re.compile(
+    r"((?:^|(?<=,))\s*([A-Z][^\W\dA-Z]+|[A-Z]\.)(?:[ -][A-Z]\.?|-\w+| [A-Z][a-z]{1,3}(?= To\b))*) "
+    r"(?:To|In|On|More|Home|Share|Less|From|Press|School)(?=\s*(?:,|$))"
+)
+_NOT_GIVEN_WORDS = """add back go jump skip send save link how log read learn see load find appears featured included
+    related posted updated available based site academic national pergamon humana guilford free associated polity
+    technical science medical graduate business law summer high middle"""
+_NOT_GIVEN = frozenset(_NOT_GIVEN_WORDS.split())
 _PREFIXED = re.compile(r"[a-z]{1,2}['’-].+")  # d'Alembert, al-Farabi
 _SEPARATOR = re.compile(r"[;|·•&]|\b(?:and|und|et)\b|、|，")
 _LEADING_SEPARATOR = re.compile(r"[\s\d*†‡]*(?:[,;|·•&]|and\b)")
@@ -86,7 +95,7 @@ def _names_in_lines(lines: list[Line]) -> list[Name]:
     names: list[Name] = []
     for line in lines:
         found = _names(_segments_of(line))
-        if not found and not (names and (_PLACE.search(line.text) or len(line.text) < 4)):
+        if not found and not (names and (_is_place(line.text) or len(line.text) < 4)):
             break
         names += [name for name in found if name not in names]
     return names
@@ -159,7 +168,7 @@ def _names(segments: Iterable[str], *, strict: bool = False) -> list[Name]:
             if strict and not is_all_names:
                 return []
             found += names
-            if _PLACE.search(part):
+            if _is_place(part):
                 break
     return [Name(text) for text in dict.fromkeys(found)]
 
@@ -177,7 +186,7 @@ def _names_at_start(text: str) -> tuple[list[str], bool]:
         elif _is_name(cell) and (" " in cell or re.fullmatch(r"[\u3040-\ud7ff]{2,4}", cell)):
             names.append(cell)
         else:
-            return names, bool(names and _PLACE.search(cell))
+            return names, bool(names and _is_place(cell))
     return names, True
 
 
@@ -201,6 +210,14 @@ def _is_name(text: str) -> bool:
         0 < len(words) <= 6
         and all(not word[0].islower() or _may_be_lower_case(word) for word in words)
         and not re.search(r"[^\w .'’‐\u0300-\u036f-]", text)
-        and _NOT_NAME.isdisjoint(word.lower() for word in words)
-        and not _PLACE.search(text)
+        and _NOT_NAME.isdisjoint(_without_plain_surnames(text).lower().split())
+        and not _is_place(text)
     )
+
+
+def _is_place(text: str) -> bool:
+    return bool(_PLACE.search(text)) and bool(_PLACE.search(_without_plain_surnames(text)))
+
+
+def _without_plain_surnames(text: str) -> str:
+    return _PLAIN_SURNAME.sub(lambda match: match[0] if match[2].lower() in _NOT_GIVEN else match[1], text)

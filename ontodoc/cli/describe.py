@@ -52,6 +52,14 @@ def describe_paper(paper: "Paper", disagreements: Sequence["Disagreement"] = ())
     return describe(paper.record, [("Id", paper.id), ("IRI", paper.iri), ("State", state)], sources)
 
 
+def describe_value(value: object) -> str:
+    """Any field's value on one line, with people's details."""
+    from ontodoc.record import Author, gist
+
+    items = value if isinstance(value, list) else [value or ""]
+    return " ".join("; ".join(_author(item) if isinstance(item, Author) else gist(item) for item in items).split())
+
+
 def untitled(paper: "Paper") -> str:
     return f"(untitled: {', '.join(source.name for source in paper.sources)})"
 

@@ -15,6 +15,17 @@ _SPECIAL = {
     "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$", "`": r"\textasciigrave{}",
 } | {sign: "\\" + sign for sign in "&%$#_"}  # fmt: skip
+# pdfLaTeX stops at these in a text, unless a package for Greek is loaded.
+_MATH = {"−": "-", "≤": r"\leq", "≥": r"\geq", "≈": r"\approx", "∞": r"\infty", "∼": r"\sim"} | {
+    letter: f"\\{name}"
+    for letter, name in zip(
+        "αβγδζηθικλμνξπρστυχψωΓΔΘΛΞΠΣΦΨΩεφ",
+        "alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon chi psi omega Gamma"  # noqa: SIM905
+        " Delta Theta Lambda Xi Pi Sigma Phi Psi Omega varepsilon varphi".split(),
+        strict=True,
+    )
+}
+_SYMBOL = re.compile(rf"[\u0370-\u03ff]{{2,}}|[{''.join(_MATH)}]")  # a Greek word stays
 _ESCAPES = str.maketrans(_SPECIAL)
 _WOULD_JOIN = re.compile(r"-(?=-)|'(?=')|&(?=\\?#?\w+;)")  # into a dash, a quotation mark or an HTML entity
 _INNER_CAPITAL = re.compile(r"(?<![\w\\])\w+[A-Z]\w*")
@@ -70,7 +81,8 @@ def _fields(record: Record) -> dict[str, str | None]:
         "year": str(record.year or ""),
         "date": record.date if len(record.date or "") > 4 else None,
         "doi": (record.doi or "").translate(_VERBATIM),
-        "isbn": ", ".join(record.isbn),
+        "isbn": "".join(record.isbn[:1]),  # biber takes only one
+        "otherisbn": ", ".join(record.isbn[1:]),
         "issn": ", ".join(record.issn),
         "eprint": record.arxiv,
         "eprinttype": record.arxiv and "arxiv",
@@ -92,7 +104,12 @@ def _language(code: str) -> str:
 
 
 def _escape(text: str | None) -> str:
-    return _WOULD_JOIN.sub(r"\g<0>{}", (text or "").translate(_ESCAPES))
+    latex = _WOULD_JOIN.sub(r"\g<0>{}", (text or "").translate(_ESCAPES))
+    return latex if latex.isascii() else _SYMBOL.sub(_as_math, latex)
+
+
+def _as_math(symbol: re.Match[str]) -> str:
+    return rf"{{\ensuremath{{{_MATH[symbol[0]]}}}}}" if symbol[0] in _MATH else symbol[0]
 
 
 def _whole(latex: str, separator: str) -> str:

@@ -14,7 +14,7 @@ from harvest.bibliography.tables.cells import guarded, joined
 from ontodoc.errors import InputError
 from ontodoc.export.sparse_rows import dense_rows
 from ontodoc.normalize.names import inverted_name, parse_name
-from ontodoc.record import Author, Paper, Record, Subject, Value
+from ontodoc.record import FIELDS, Author, Paper, Record, Subject, Value
 
 COLUMNS = (
     "title", "authors", "year", "date", "kind", "venue", "volume", "issue", "pages", "doi", "abstract", "keywords",
@@ -22,6 +22,7 @@ COLUMNS = (
     "url", "pdf_url",
 )  # fmt: skip
 AS_EXPORTED = "as_exported"  # fingerprints, which tell the cells that were edited from those that are out of date
+CITATIONS = ("references", "isReferencedBy")
 TOO_LONG = "(too long for a spreadsheet)"
 _MAX_CELL, _MAX_ROWS = 32_000, 1_048_576  # Excel's
 _WIDTHS = {"title": 60, "authors": 40, "venue": 30, "doi": 28, "abstract": 40, "keywords": 30, "kind": 16}
@@ -58,18 +59,16 @@ def write_xlsx(papers: Iterable[Paper], out: BinaryIO) -> None:
 
 def write_jsonl(papers: Iterable[Paper], out: BinaryIO) -> None:
     for paper in papers:
-        values = {
-            key: value for key, value in msgspec.structs.asdict(paper.record).items() if key not in ("file", "error")
-        }
+        values = {key: getattr(paper.record, key) for key in (*FIELDS, "terms", "evidence", "doubtful")}
         line = {"id": paper.id, "iri": paper.iri} | values | {AS_EXPORTED: fingerprints(values_of(paper.record))}
         out.write(msgspec.json.encode(line) + b"\n")
 
 
 def values_of(record: Record) -> dict[str, Any]:
-    """By column, and only those that a person can correct: predictions and topics are no part of a table."""
+    """By column, and only those that a person can correct: predictions, topics and citations are left out."""
     values = {name: getattr(record, name) for name in COLUMNS}
     values["subjects"] = [subject for subject in record.subjects if subject.origin in ("given", "confirmed")]
-    values |= {f"dcterms:{term}": each for term, each in record.terms.items()}
+    values |= {f"dcterms:{term}": each for term, each in record.terms.items() if term not in CITATIONS}
     return {name: value for name, value in values.items() if value}
 
 
@@ -102,5 +101,5 @@ def _rows(papers: Iterable[Paper]) -> Iterator[list[str]]:
 
 
 def _row(paper: Paper) -> dict[str, str]:
-    cells = {name: cell_of(value) for name, value in values_of(paper.record).items()}
-    return {"id": paper.id, **cells, AS_EXPORTED: fingerprints(cells)}
+    cells = {"id": paper.id} | {name: cell_of(value) for name, value in values_of(paper.record).items()}
+    return cells | {AS_EXPORTED: fingerprints(cells)}

@@ -8,6 +8,7 @@ from typing import Any
 
 from ontodoc.batches import store_as_they_come
 from ontodoc.ingest.intake import Intake
+from ontodoc.ingest.own_exports import without_own
 from ontodoc.ingest.pdf_store import PdfStore
 from ontodoc.ingest.report import Listener, Report
 from ontodoc.ingest.superseding import find_superseded
@@ -43,6 +44,7 @@ class Pipeline:
         usable = self._without_failures(prepared)
         usable = (self._pdfs.keep(each) if isinstance(each, ClassifiedClaim) else each for each in usable)
         usable = find_superseded(self.ledger, usable, draft=self.draft)
+        usable = without_own(self.ledger, usable, self.report)
         store_as_they_come(usable, self._store, _weight)
 
     def add_targets(self, targets: Iterable[Target | Record], columns: Mapping[str, str] | None = None) -> None:

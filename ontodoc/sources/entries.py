@@ -107,9 +107,11 @@ def oai_item(entry: Entry, endpoint: str) -> Item:
         return Failure(endpoint, entry.error)
     place = endpoint.partition("?")[0].partition("//")[2].rstrip("/")
     key = f"oai:{place}#{entry.identifier or entry.title}"
-    return (
-        Deletion(key) if entry.deleted else Claim(key=key, method="oai-pmh", source=endpoint, record=record_of(entry))
-    )
+    if entry.deleted:
+        return Deletion(key)
+    if not (entry.title or entry.doi):
+        return Failure(endpoint, f"{entry.identifier}: the record has no title")
+    return Claim(key=key, method="oai-pmh", source=endpoint, record=record_of(entry), extra=entry.extra)
 
 
 def _pdf_path(link: str) -> str | None:

@@ -153,6 +153,6 @@ def test_real_responses_give_their_counts(shared):
     listed = map(json.loads, (shared / "harvest/oai.jsonl").read_text().splitlines())
     for line in listed:
         if line["prefix"] == "oai_dc" and line["records"] and line["verb"] != "ListIdentifiers":
-            kinds = [type(item) for item in items_in(shared / "harvest/oai" / line["file"])]
+            kinds = list(map(type, items := items_in(shared / "harvest/oai" / line["file"])))
             assert (len(kinds), kinds.count(Deletion)) == (line["records"], line["deleted"])
-            assert Failure not in kinds
+            assert all(item.cause.endswith(": the record has no title") for item in items if isinstance(item, Failure))

@@ -10,7 +10,7 @@ from harvest.fields import Synonyms, listed, name_in
 from harvest.text import plain
 
 # What CSL means by the words that other formats use in another sense.
-_SENSES = {"article": "preprint", "review": "review of a work", "collection": "archival collection"}
+SENSES = {"article": "preprint", "review": "review of a work", "collection": "archival collection"}
 _KEYS = Synonyms(
     identifier="id", title="title", subtitle="subtitle", abstract="abstract abstractnote", doi="doi", arxiv="arxiv",
     keywords="keyword keywords categories", year="year", date="date", pmid="pmid", kind="type itemtype kind",
@@ -34,7 +34,7 @@ def csl_entry(item: dict[str, Any]) -> Entry:
     item = {key: value for key, value in custom.items() if key not in _ROLES} | item
     values = {key: value for key, value in item.items() if key not in _READ_APART}
     entry = _KEYS.whole_entry({key: texts_in(value) for key, value in values.items()})
-    entry.kind = str(custom.get("type") or _SENSES.get(entry.kind, entry.kind))
+    entry.kind = str(custom.get("type") or SENSES.get(entry.kind, entry.kind))
     entry.date = _date(item) or entry.date
     entry.keywords = list(map(plain, custom.get("keywords", []))) or entry.keywords
     is_datacite = entry.identifier.startswith("https://doi.org/")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from harvest.bibliography.indexes import scopus_addresses, scopus_references, wos_addresses, wos_orcids
+from harvest.bibliography.json.csl import SENSES
 from harvest.bibliography.tables.cells import parted
 from harvest.bibliography.tables.headings import HEADINGS
 from harvest.entry import Entry, Name
@@ -32,7 +33,8 @@ def refine(entry: Entry, fields: Fields, columns: Sequence[str]) -> None:
     entry.files = [path.strip() for cell in entry.files for path in cell.split(";")]
     if is_own:
         entry.keywords, entry.classification = parted(_cell(fields, "keywords")), parted(_cell(fields, "subjects"))
-        entry.extra.pop("asexported", None)
+        entry.kind = (SENSES | {"document": "other document"}).get(entry.kind, entry.kind)
+        entry.extra = {name: text for name, text in entry.extra.items() if name not in ("asexported", "subjects")}
     elif not entry.keywords:
         entry.keywords = keywords_in(fields.get("subjects", []))
     if entry.references:
@@ -58,6 +60,8 @@ def _names(byline: str, columns: Sequence[str]) -> list[Name]:
         return [Name(name) for name in parted(byline)]
     if "itemtitle" in columns:
         byline = _RUN_TOGETHER.sub(";", byline)
+    elif "eid" in columns:  # Scopus's editors: "Pell N.Okafor A."
+        byline = re.sub(r"(?<=[ .][A-Z]\.)(?=[A-Z][^\W\dA-Z])", ";", byline)
     elif "pmid" in columns and "citation" in columns:
         byline = byline.removesuffix(".").replace(",", ";")
     return [Name(name) for name in parted(byline)] if ";" in byline else [Name(byline, is_list=True)]

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 import warnings
 from collections.abc import Iterator
 from datetime import datetime
@@ -20,6 +21,8 @@ from harvest.text_file import MAX_BYTES, TextFile
 MAX_RATIO = 100  # of unpacked to packed size; real workbooks reach about 20
 MAX_ROWS = 1_048_576  # Excel's own
 MAX_CELLS = 50_000_000
+_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+_UNCALCULATED = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 _SMALL = 10_000_000  # bytes unpacked, below which the ratio does not matter
 
 
@@ -47,19 +50,30 @@ def tables_in(file: TextFile, fit: HeaderTest) -> Iterator[Table]:
 
 def _all_rows(file: TextFile) -> Iterator[tuple[str, int, list[str]]]:
     with file.path.open("rb") as stream, warnings.catch_warnings(action="ignore"):  # of styles that it does not know
-        unpacked = sum(member.file_size for member in ZipFile(stream).infolist())
+        archive = ZipFile(stream)
+        unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > min(MAX_BYTES, max(_SMALL, MAX_RATIO * file.path.stat().st_size)):
             raise HarvestError(
                 f"it unpacks past the limit of {MAX_BYTES // 10**6} MB, or of {MAX_RATIO} times its size"
             )
-        count = 0
-        for sheet in load_workbook(stream, read_only=True, data_only=True, keep_links=False).worksheets:
+        count, has_results = 0, not _has_uncalculated_formulas(archive)
+        for sheet in load_workbook(stream, read_only=True, data_only=has_results, keep_links=False).worksheets:
             sheet.reset_dimensions()  # some programs state them wrongly
             for number, row in enumerate(sheet.iter_rows(), 1):
                 if number > MAX_ROWS or (count := count + len(row)) > MAX_CELLS:
                     raise HarvestError(f"more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
                 if any(cells := [_text(cell) if cell.value is not None else "" for cell in row]):
                     yield sheet.title, number, cells
+
+
+def _has_uncalculated_formulas(archive: ZipFile) -> bool:
+    """Scripts save a text that starts with "=" so. Its result would read as an empty cell."""
+    for name in filter(_SHEET.fullmatch, archive.namelist()):
+        with archive.open(name) as sheet:
+            while block := sheet.read(1 << 20):
+                if b"<f" in block and _UNCALCULATED.search(block):
+                    return True
+    return False
 
 
 def _text(cell: Any) -> str:

@@ -62,7 +62,7 @@ def query(
     if source is None:
         _list_queries()
         return
-    found = find_query(asked := _query_in(source))
+    found = find_query(asked := query_in(source))
     if show:
         click.echo(found.text, nl=False)
         return
@@ -127,7 +127,7 @@ def export(
         chosen,
         sys.stdout.buffer if output in (None, "-") else str(output),
         papers=papers or None,
-        query=source and _query_in(source),
+        query=source and query_in(source),
         params=params,
         progress=_bar,
         **options,
@@ -189,7 +189,7 @@ def store(url: str | None, update_url: str | None, embedded: bool, rebuild: bool
     click.echo(f"{remote['query_url']}, in the graph <{remote['graph']}>" if remote else library.path / "graph")
 
 
-def _query_in(source: str) -> str | Path:
+def query_in(source: str) -> str | Path:
     if source == "-":
         return sys.stdin.read()
     is_file = "{" not in source and len(source) < 250 and Path(source).is_file()

@@ -112,6 +112,7 @@ def _describe(entry: "Entry") -> str:
     values = {field: gist(value) for field, value in fields_of(claim.record).items()} | dict.fromkeys(
         claim.cleared, "(emptied)"
     )
+    values |= {f"also {name}": " ".join(text.split()) for name, text in claim.extra.items()}
     return "\n".join(
         [head, *(textwrap.indent(f"{field.removeprefix('terms.')}: {text}", "  ") for field, text in values.items())]
     )

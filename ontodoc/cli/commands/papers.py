@@ -1,6 +1,5 @@
-"""`show`, `edit`, `create`, `attach`, `confirm`, `remove` and `restore`."""
+"""`show`, `attach`, `confirm`, `remove` and `restore`."""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,39 +41,6 @@ def show(paper: str | None, folder: Path, format_: str, state: str) -> None:
             click.echo(describe_paper(found, library.disagreements(found)))
         else:
             click.echo(f"{found.id}  {found.record.year or '    '}  {found.record.title or untitled(found)}")
-
-
-@main.command()
-@click.argument("paper")
-@click.argument("changes", metavar="FIELD=VALUE...", nargs=-1, required=True)
-@library_option
-def edit(paper: str, changes: tuple[str, ...], folder: Path) -> None:
-    """Correct a paper. A correction outranks every source.
-
-    FIELD is one of the record's fields or any Dublin Core property. Repeat it for a list, and give no value to
-    empty it.
-
-    \b
-    Example:
-      ontodoc edit skip-lists.pdf year=2008 author="Ana Silva" author="Wei Wang" subject=H.3.3 venue=
-    """
-    typed = _typed(changes)
-    click.echo(describe_paper(open_library(folder).edit(paper, typed)))
-
-
-@main.command()
-@click.argument("values", metavar="FIELD=VALUE...", nargs=-1, required=True)
-@click.option("--draft", is_flag=True, help="Keep it out of the graph until it is confirmed.")
-@library_option
-def create(values: tuple[str, ...], draft: bool, folder: Path) -> None:
-    """Make a paper with no file. The fields are those of 'edit', and a title is needed.
-
-    \b
-    Example:
-      ontodoc create title="Notes on Skip Lists" author="Ana Silva" year=2008 kind=report
-    """
-    typed = _typed(values)
-    click.echo(describe_paper(open_library(folder, create=True).create(typed, draft=draft)))
 
 
 @main.command()
@@ -135,18 +101,6 @@ def restore(papers: tuple[str, ...], folder: Path) -> None:
       ontodoc restore 5f1c0a9be2d4
     """
     _each(open_library(folder), "restore", papers, "Restored {id}: {title}")
-
-
-def _typed(changes: tuple[str, ...]) -> dict[str, str | list[str]]:
-    from ontodoc.curation.typed import field_named
-
-    values = defaultdict(list)
-    for change in changes:
-        name, equals, value = change.partition("=")
-        if not equals:
-            raise click.UsageError(f"'{change}' is not FIELD=VALUE")
-        values[field_named(name)].append(value)
-    return {field: given if len(given) > 1 else given[0] for field, given in values.items()}
 
 
 def _purge(library: "Library", names: tuple[str, ...], is_sure: bool) -> None:

@@ -47,6 +47,13 @@ class Papers(Table):
         )  # fmt: skip
         return number
 
+    def with_id_starting(self, start: str) -> list[int]:
+        """Merged papers lead on."""
+        return self.column("SELECT coalesce(merged_into, number) FROM papers WHERE id BETWEEN ?1 AND ?1 || 'g'", start)
+
+    def titled(self, title: str) -> list[int]:
+        return self.column("SELECT paper FROM handles WHERE handle = ?", digest(fold(title)))
+
     def survivor(self, paper: int) -> int:
         return int(self.value("SELECT coalesce(merged_into, number) FROM papers WHERE number = ?", paper))
 
