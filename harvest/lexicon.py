@@ -72,7 +72,7 @@ INSTITUTION = "|".join([*(word.pattern for word in INSTITUTION_WORDS.values()), 
 # What else an affiliation or its address may hold.
 AFFILIATION = (
     rf"{INSTITUTION}|research\b|google|microsoft|facebook|ibm\b|yahoo|usa\b|united (?:states|kingdom)|new zealand"
-    r"|hong kong|c[eé]dex|campus|b[aâ]timent|rue \w|avenue"
+    r"|hong kong|c[eé]dex|campus\b|b[aâ]timent|rue \w|avenue"
 )
 # A group that signs a paper beside people.
 TEAM = r"(?:collaborat\w+|consorti\w+|investigators|(?:study|working|writing)\ group|team)\b"

@@ -1,6 +1,5 @@
 """The types that cross packages: what a source says about a paper, and what a library makes of it."""
 
-import math
 from itertools import compress
 from operator import attrgetter
 from os import PathLike
@@ -234,21 +233,6 @@ def with_inferred(stated: list[Subject], inferred: list[Subject], *, chosen: boo
         for subject in inferred
         if subject.origin == "topic" or not (chosen or (subject.iri in concepts if subject.iri else coded))
     ]
-
-
-def certainty(record: Record) -> float:
-    """The chance that the title, the authors and the abstract are all right."""
-    return math.prod(header_chances(record).values())
-
-
-def header_chances(record: Record) -> dict[str, float]:
-    """What no extractor read is certain, and what one looked for in vain has no chance."""
-    return {
-        field: found.confidence
-        if (found := record.evidence.get(field))
-        else float(bool(getattr(record, field)) or not record.doubtful)
-        for field in HEADER
-    }
 
 
 def gist(value: Any) -> str:

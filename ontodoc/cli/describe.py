@@ -19,6 +19,8 @@ _LABELS = {"isbn": "ISBN", "issn": "ISSN", "doi": "DOI", "arxiv": "arXiv", "url"
 
 
 def describe(record: "Record", first: Sequence[Row] = (), last: Sequence[Row] = ()) -> str:
+    from ontodoc.doubt import reasons
+
     rows: list[Row] = [*first, ("Title", record.title)]
     for role, people in (("Author", record.authors), ("Editor", record.editors), ("Advisor", record.advisors)):
         rows += [(role, _author(person)) for person in people]
@@ -30,7 +32,7 @@ def describe(record: "Record", first: Sequence[Row] = (), last: Sequence[Row] = 
         for term, values in record.terms.items()
         for value in values
     ]
-    rows += [("Doubtful", record.doubtful and "yes: compare it with the page"), *last]
+    rows += [("Doubtful", reasons(record)), *last]
     shown = [(label, "; ".join(value) if isinstance(value, list) else str(value)) for label, value in rows if value]
     indent = max(len(label) for label, _ in shown) + 2
     wrapper = textwrap.TextWrapper(

@@ -43,5 +43,8 @@ def remark(outcome: "Outcome") -> str | None:
 
 def conclude(report: "Report", papers: int) -> None:
     say(f"{str(report).capitalize()}. The library holds {papers:,} paper{'s' * (papers != 1)}.")
+    if report.doubtful:
+        why = ", ".join(f"{reason} ({count:,})" for reason, count in report.doubts.most_common())
+        say(f"{report.doubtful:,} to check: {why}.")
     if report.failures:
         raise click.exceptions.Exit(1)

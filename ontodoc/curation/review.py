@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from ontodoc.ledger import Ledger
-from ontodoc.record import Paper, Record, Subject, header_chances
+from ontodoc.record import Paper, Subject
 from ontodoc.resolve.papers import values
 
-UNSURE = 0.8
 SUGGESTIONS, WORTH_SUGGESTING = 4, 0.05
 
 
@@ -22,14 +21,6 @@ def queue(ledger: Ledger, limit: int, offset: int) -> Queue:
     with ledger.snapshot():
         papers = list(ledger.records.papers(ledger.reviews.page(limit, offset)))
         return Queue(papers, ledger.reviews.count(), ledger.reviews.count(confident=True))
-
-
-def doubts(record: Record) -> dict[str, float]:
-    """The fields to check, with the confidence in each. A doubtful record has at least its weakest."""
-    chances = header_chances(record)
-    weakest = min(chances, key=chances.__getitem__) if record.doubtful else None
-    chances |= {field: found.confidence for field, found in record.evidence.items()}
-    return {field: chance for field, chance in chances.items() if chance < UNSURE or field == weakest}
 
 
 def disagreements(ledger: Ledger, number: int) -> list[values.Disagreement]:

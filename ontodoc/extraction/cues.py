@@ -12,16 +12,20 @@ def _spaced(phrases: str) -> str:
 
 _ABSTRACT = _spaced(
     "abstract summary synopsis extended_abstract executive_summary résumé resumé resume resumo resumen "
-    "zusammenfassung kurzfassung riassunto sommario samenvatting abstrak özet streszczenie аннотация 摘要"
+    "zusammenfassung kurzfassung riassunto sommario samenvatting abstrak özet streszczenie аннотация 摘要 "
+    "tiivistelmä sammanfattning sammendrag abstrakt 要旨 概要 要約 あらまし 초록 요약 الملخص ملخص المستخلص תקציר"
 )
 _KEYWORDS = _spaced(
     "additional_key_words_and_phrases key_words_and_phrases keywords keyword key-words key-word index_terms "
     "author_keywords key_terms indexing_terms subject_terms mots-clés mots_clés mots-clefs mots_clefs mots-cles "
     "mots_cles palavras-chaves palavras-chave palavras_chave palabras_claves palabras_clave palabras-clave "
     "descritores descriptores schlüsselwörter schlagwörter schlagworte stichwörter stichworte schlüsselbegriffe "
-    "parole_chiave parole-chiave trefwoorden kata_kunci anahtar_kelimeler słowa_kluczowe ключевые_слова 关键词"
+    "parole_chiave parole-chiave trefwoorden kata_kunci anahtar_kelimeler słowa_kluczowe ключевые_слова 关键词 "
+    "avainsanat asiasanat nyckelord 关键字 關鍵詞 キーワード 주제어 الكلمات_المفتاحية מילות_מפתח"
 )
-_INTRODUCTION = _spaced("introduction introdução introducción introduzione einleitung einführung")
+_INTRODUCTION = _spaced(
+    "introduction introdução introducción introduzione einleitung einführung 引言 はじめに 서론 المقدمة مقدمة מבוא"
+)
 _END = r"(?:(?![^\W\d_])|(?-i:(?<=[a-z])(?=[A-Z])))"  # a run-in heading may lose its space
 
 # What a line starts with. The first alternative that matches names the cue.

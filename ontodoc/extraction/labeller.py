@@ -12,7 +12,7 @@ from typing import Any
 from ontodoc.errors import InputError
 from ontodoc.files import replacing
 
-Item = Sequence[str] | Mapping[str, float]  # an item's features: their names, or names with weights
+Item = Sequence[str] | Sequence[bytes] | Mapping[str, float]  # an item's features: their names, or names with weights
 Example = tuple[Sequence[Item], Sequence[str]]  # a sequence and its labels
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ontodoc.errors import InputError
 from ontodoc.extraction.features import Floats, Neighbours
+from ontodoc.extraction.network import Network, network_arrays, networks_in, shipped_networks
 from ontodoc.extraction.page_features import LABELS, REJECTED, PageFeatures
 from ontodoc.extraction.stems import Vocabulary
 from ontodoc.extraction.svm import Scorer, Svm
@@ -34,6 +35,7 @@ class Model:
     second: Svm  # over the shortlist, in context
     names: Scorer  # linear, over the spans of the byline
     confidence: dict[str, Scorer]  # logistic, by field
+    networks: dict[str, Network]  # by question about the front matter
 
     def rows(self, page: PageFeatures) -> tuple[Floats, NDArray[np.bool_]]:
         """What the last round sees, and of which lines."""
@@ -64,6 +66,7 @@ class Model:
                 wording=self.wording,
                 scorers=np.frombuffer(msgspec.json.encode({"names": self.names} | self.confidence), dtype=np.uint8),
                 **svms,
+                **({} if self.networks is shipped_networks() else network_arrays(self.networks)),
             )
 
 
@@ -84,4 +87,5 @@ def _load(path: Path, _modified: int) -> Model:
         first, second = (Svm(*(arrays[f"{name}_{part}"] for part in Svm._fields)) for name in ("first", "second"))
         vocabulary = Vocabulary(arrays["stems"].tobytes().split(b"\n"), arrays["idf"])
         scorers = msgspec.json.decode(arrays["scorers"].tobytes(), type=dict[str, Scorer])
-        return Model(vocabulary, arrays["wording"], first, second, scorers.pop("names"), scorers)
+        networks = networks_in(arrays) or shipped_networks()
+        return Model(vocabulary, arrays["wording"], first, second, scorers.pop("names"), scorers, networks)

@@ -1,6 +1,5 @@
-"""From the headers of a paper's first pages to its Record."""
+"""From the headers of a paper's first pages to its title, authors, abstract and keywords."""
 
-import math
 import re
 from collections.abc import Callable
 from functools import cached_property
@@ -12,7 +11,6 @@ from ontodoc.extraction.header.decoding import Passage
 from ontodoc.extraction.header.fields import Header
 from ontodoc.extraction.header.keywords import Listing, inline_keywords, listings, split_keywords
 from ontodoc.extraction.header.titles import split_languages, title_text
-from ontodoc.extraction.imprint import read_imprint
 from ontodoc.extraction.model import Model
 from ontodoc.extraction.svm import FeatureValues
 from ontodoc.normalize.detect import detect_language
@@ -22,18 +20,9 @@ from ontodoc.record import Evidence, Record, Value
 from ontodoc.subjects.schemes import acm_subjects
 
 CORE = ("title", "authors", "abstract")
-TRUSTED = 0.9  # below this chance that all of CORE are right, a record is doubtful
 _LEAST_UNHEADED = 0.45
 # Fields that rules read get a fixed confidence: about how often the rule is right on the training papers.
-_RULE_CONFIDENCE = {
-    "keywords": 0.92,
-    "doi": 0.99,
-    "arxiv": 0.99,
-    "year": 0.93,
-    "venue": 0.8,
-    "license": 0.95,
-    "subjects": 0.95,
-}
+_RULE_CONFIDENCE = {"keywords": 0.92, "subjects": 0.95}
 _ENGLISH_HEADING = re.compile(r"key|terms", re.IGNORECASE)
 
 
@@ -46,19 +35,17 @@ class Abstract(NamedTuple):
 class RecordBuilder:
     """`overleaf` reads page 2, and is called only if the header may go on there. `features` are by core field."""
 
-    def __init__(self, first: Header, overleaf: Callable[[], Header | None], model: Model, embedded: str = "") -> None:
-        self._first, self._overleaf, self._model, self._embedded = first, overleaf, model, embedded
+    def __init__(self, first: Header, overleaf: Callable[[], Header | None], model: Model) -> None:
+        self._first, self._overleaf, self._model = first, overleaf, model
         self.record = Record()
         self.features: dict[str, FeatureValues] = {}
-        self._head, self._body = self._choose_pages()
+        self.head, self._body = self._choose_pages()
         self._read_title()
-        if self._head.is_paper or self._body.is_paper:
+        if self.head.is_paper or self._body.is_paper:
             self._read_abstract()
             self._read_authors()
         self.record.language = self.record.language or self._language()
         self._read_lists()
-        self._read_imprint()
-        self._judge()
 
     @cached_property
     def _second(self) -> Header | None:
@@ -78,7 +65,7 @@ class RecordBuilder:
         return second if opens_paper else first, second if second.abstracts else first
 
     def _read_title(self) -> None:
-        head, record = self._head, self.record
+        head, record = self.head, self.record
         if head.title.lines:
             own, other = (
                 [head.page.lines[i] for i in part]
@@ -134,7 +121,7 @@ class RecordBuilder:
 
     @cached_property
     def _field_lines(self) -> set[int]:
-        head = self._head
+        head = self.head
         return {
             *head.title.lines,
             *head.byline_lines,
@@ -142,7 +129,7 @@ class RecordBuilder:
         }
 
     def _read_authors(self) -> None:
-        head = self._head
+        head = self.head
         if head.byline:
             add_contacts(head.byline, head.page, self._field_lines)
             self.record.authors = [author for author, _ in head.byline]
@@ -167,16 +154,6 @@ class RecordBuilder:
         is_english = bool(_ENGLISH_HEADING.search(listing.heading.replace(" ", "")))
         return bool(listing.texts), is_english == (self.record.language in ("eng", None))
 
-    def _read_imprint(self) -> None:
-        pages = [(self._head, self._field_lines)]
-        if self._head is not self._first:
-            pages.append((self._first, set()))
-        for header, fields in pages:
-            for name, (value, line) in read_imprint(header.page, fields, header.title.lines, self._embedded).items():
-                if getattr(self.record, name) is None:
-                    setattr(self.record, name, value)
-                    self._note(name, header, [line] if line else [])
-
     def _note(self, field: str, header: Header, lines: list[Line], features: FeatureValues | None = None) -> None:
         if not getattr(self.record, field):
             return
@@ -184,8 +161,3 @@ class RecordBuilder:
             self.features[field] = features
         confidence = self._model.confidence[field].probability(features) if features else _RULE_CONFIDENCE[field]
         self.record.evidence[field] = Evidence(round(confidence, 3), header.page.layout.boxes(lines))
-
-    def _judge(self) -> None:
-        record = self.record
-        chances = [record.evidence[field].confidence if field in record.evidence else 0.0 for field in CORE]
-        record.doubtful = math.prod(chances) < TRUSTED

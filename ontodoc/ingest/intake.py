@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from ontodoc.doubt import reasons
 from ontodoc.ingest.report import Outcome, Status
 from ontodoc.ingest.superseding import real_path
 from ontodoc.ledger import Ledger, digest, mint
@@ -94,7 +95,8 @@ class Intake:
                 known.add(paper)
             status = "removed" if states[paper] in ("removed", "empty") else status
             untitled = untitled if status == "added" else None
-            outcomes.append(Outcome(source, status, ids[paper], None, untitled, warning))
+            doubts = tuple(reasons(claim.record)) if status == "added" and not untitled else ()
+            outcomes.append(Outcome(source, status, ids[paper], None, untitled, warning, doubts))
         return outcomes
 
     def _sort_entry(self, claim: Claim, said: int, supersedes: str | None) -> Status:

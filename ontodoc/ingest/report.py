@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
     error: str | None = None
     untitled: str | None = None  # why a PDF that became a draft has no title
     warning: str | None = None  # why only the header of a PDF was read
+    doubts: tuple[str, ...] = ()  # why what was read off an added PDF is doubtful
 
 
 Listener = Callable[[Outcome], None]
@@ -33,6 +34,8 @@ class Report:
     papers: list[str] = field(default_factory=list)
     failures: list[Outcome] = field(default_factory=list)
     untitled: int = 0  # of the added papers: drafts whose PDF has no readable title
+    doubtful: int = 0  # of the other added papers
+    doubts: Counter[str] = field(default_factory=Counter)  # their reasons
     statements: int = 0  # new triples that are no paper's record
     deleted: int = 0  # records that their repository has withdrawn
     step: int | None = None  # the number by which `undo` takes it all back, if anything changed
@@ -43,6 +46,8 @@ class Report:
     def note(self, outcome: Outcome) -> None:
         self.counts[outcome.status] += 1
         self.untitled += outcome.status == "added" and bool(outcome.untitled)
+        self.doubtful += bool(outcome.doubts)
+        self.doubts.update(outcome.doubts)
         if outcome.paper:
             self.papers.append(outcome.paper)
         else:

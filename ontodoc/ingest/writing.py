@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from ontodoc.batches import TRANSACTION
+from ontodoc.doubt import certainty
 from ontodoc.ledger import Change, Ledger
 from ontodoc.ledger.events import Predicted
 from ontodoc.ledger.tables.claims import Standing
 from ontodoc.ledger.tables.inferences import SUBJECTS, TOPICS
 from ontodoc.ledger.tables.links import has_links
-from ontodoc.record import Contents, Paper, Record, Subject, certainty
+from ontodoc.record import Contents, Paper, Record, Subject
 from ontodoc.resolve.agents.mentions import assign_agents
 from ontodoc.resolve.agents.naming import rename_stale_agents
 from ontodoc.resolve.papers import placing

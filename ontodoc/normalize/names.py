@@ -14,13 +14,14 @@ from harvest.lexicon import (
     SURNAMES_TOO,
 )
 from ontodoc.normalize.identifiers import find_orcid
-from ontodoc.normalize.text import clean, word_set
+from ontodoc.normalize.text import clean, fold, word_set
 from ontodoc.record import Author
 
 # Surnames that are often set in capitals after the given name, where they would pass for initials.
 _SHORT_SURNAMES = word_set(
     "CAI CAO DAI FAN FU GAO GU GUO HAN HE HU JIN KIM LEE LI LIM LIN LIU LU LUO NG SUN TAN WU XU YU"
 )
+_FOLDED_SUFFIXES = set(map(fold, SUFFIXES))
 _ORGANIZATION = re.compile(rf"\b(?:{ORGANIZATION})")
 _AFFILIATION = re.compile(f" (?:{AFFILIATION})")
 _GIVEN = r"(?!(?:Dr|Prof|Mr|Ms|Mrs|By|Jr|Sr|Jnr|Professor)\b)[A-Z](?:[a-z]+|\.)(?: [A-Z]\.?)*"
@@ -92,6 +93,12 @@ def name_parts(author: Author) -> tuple[str, str]:
         return name.removeprefix(author.family), author.family
     start = next((i for i in range(1, len(words) - 1) if _is_particle(words[i])), len(words) - 1)
     return " ".join(words[:start]), " ".join(words[start:])
+
+
+def name_key(name: str) -> tuple[str, str]:
+    """First initial and last word, so that "J. Smith" and "John A. Smith" agree."""
+    parts = [part for part in fold(name).split() if part not in _FOLDED_SUFFIXES]
+    return (parts[0][0], parts[-1]) if parts else ("", "")
 
 
 def name_suffix(author: Author) -> str:

@@ -7,6 +7,7 @@ from ontodoc.normalize.text import fold
 from ontodoc.pdf.words import Page
 
 _NO_LETTER = re.compile(r"[\W\d_]+")
+_SYMBOL = re.compile(r"[\x00-\x1f\x7f-\x9f#$%&<=>?@[\\\]^{|}~¡-¿]")
 _STAMP = 150  # characters: a scan may carry as much real text, from the library that served it
 
 
@@ -24,6 +25,8 @@ def fault_of(page: Page) -> Fault | None:
         return Fault.GARBAGE if sum(map(len, texts)) >= _STAMP else Fault.NO_TEXT
     if len(text) < _STAMP and sum(map(len, texts)) < _STAMP:
         return Fault.NO_TEXT
+    if len(_SYMBOL.findall(text)) > 0.17 * len(text):
+        return Fault.GARBAGE
     latin = letters.encode("ascii", "ignore")
     is_latin = len(latin) > max(100, 0.8 * len(letters))
     return Fault.GARBAGE if is_latin and len(latin.translate(None, b"aeiouy")) > 0.73 * len(latin) else None

@@ -17,6 +17,7 @@ _ACCENT = re.compile(f"(?:[{''.join(ACCENTS)}]|{_UNNAMED.pattern})")
 _STRAY_ACCENT = re.compile(rf"{_ACCENT.pattern}(?![^\W\d_])")  # its letter may be anywhere on the line
 _ACCENTED_BREAK = re.compile(rf"\r\n(?={_ACCENT.pattern})")  # PDFium may start a new line for an accent
 _PROSE = re.compile(r" [a-zà-ÿ]{2,}\W? [a-zà-ÿ]+\W? [a-zà-ÿ]{2}")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LONGEST_PROSE = 135  # a longer line may be two columns drawn across
 
 
@@ -115,10 +116,18 @@ class PageText:
         first, last = self._style(start), self._style(end - 1)
         if first[2] != self._turns != last[2]:
             self._stamps.append(text)
+        elif not text.isascii() and 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(text):
+            self._right_to_left(text, start, first)
         elif has_accent and _STRAY_ACCENT.search(text):
             self._glyphs(start, end)
         elif has_accent or not self._as_prose(text, start, first, last):
             self._word_by_word(text, start, first if first is last else None, has_accent)
+
+    def _right_to_left(self, text: str, start: int, style: Style) -> None:
+        """PDFium gives such a line in the order read, which only a line that is taken whole keeps."""
+        letters = [self._word(letter, start + place, style) for place, letter in enumerate(text) if letter != " "]
+        left, right = min(letter.left for letter in letters), max(letter.right for letter in letters)
+        self._words.append(Word(text, left, right, style[3], style[1], style[0]))
 
     def _as_prose(self, text: str, start: int, first: Style, last: Style) -> bool:
         """Take a line of running text whole, if its two ends agree. It may open with a heading in another font."""

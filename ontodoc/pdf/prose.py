@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable
 
 _WORD = re.compile(r"\w+")
+_LAST_SPACED, _UNSPACED = "\u3000", re.compile("[\u3001-\u9fff]")  # Chinese and Japanese have no spaces
 _HYPHENS = "-‐‑"
 # Words that nearly always keep their hyphen, before it and after it.
 _HEADS = "self non well high low long short real large small open cross state semi end fine"
@@ -18,7 +19,9 @@ def join_lines(texts: Iterable[str], words: Container[str] = ()) -> str:
     """Join lines, mending words that were broken at the margin. `words` are known words, in lower case."""
     joined = ""
     for text in texts:
-        if len(joined) < 2 or joined[-2] == " " or joined[-1] not in _HYPHENS + "–—/":
+        if joined[-1:] > _LAST_SPACED and _UNSPACED.match(joined[-1]) and _UNSPACED.match(text):
+            joined += text
+        elif len(joined) < 2 or joined[-2] == " " or joined[-1] not in _HYPHENS + "–—/":
             joined = f"{joined} {text}" if joined else text
         elif joined[-1] in _HYPHENS and _is_broken_word(joined[-40:-1], text, words):
             joined = joined[:-1] + text

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ontodoc.doubt import doubts
 from ontodoc.extraction import extract_pdf
 from ontodoc.extraction.explain import explain
 from ontodoc.pdf import READERS
@@ -162,7 +163,7 @@ def test_introduction_with_no_heading_stays_out():
 
 def test_paper_with_no_abstract_gets_none():
     record = extract_pdf(Sheet().title().byline().body().pdf())
-    assert (record.title, record.abstract, record.doubtful) == (TITLE, None, True)
+    assert (record.title, record.abstract, "abstract" in doubts(record)) == (TITLE, None, False)
 
 
 def test_structured_abstract_is_whole():

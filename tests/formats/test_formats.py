@@ -72,7 +72,8 @@ def test_an_upgraded_library_goes_on_as_it_was(folder, tmp_path):
         states = [library.restore(title).state for title in ("Glass Bridges", "Thrown Away", "Withdrawn Thesis")]
         assert states == ["live", "draft", "live"]
         assert library.show("Soil Carbon in Alpine Meadows").creators[0].name == "Ines Quental"
-        assert library.add(library.pdf_path(library.show("streams.pdf"))).papers == [library.show("streams.pdf").id]
+        streams = library.show("streams.pdf")
+        assert library.add(library.pdf_path(streams)).papers == [streams.id]
 
 
 def test_decisions_from_format_1_can_be_undone(folder):

@@ -30,6 +30,7 @@ def add_reading(library, title, confidence, *, draft=True):
         authors=[Author("Ana Silva", ["University of Northmere"], "ana@example.org"), Author("Wei Wang")],
         abstract=f"All about {title}.",
         year=2008,
+        kind="article-journal",
         evidence={"title": Evidence(confidence)},
         doubtful=confidence < 0.9,
     )

@@ -66,8 +66,8 @@ def train(
     """Teach the extractor the layouts of your papers, or train a subject classifier.
 
     It learns from the library's papers that have a PDF and trusted metadata (harvested, imported, corrected or
-    confirmed), or from TRUTH files: JSON lines with each PDF's file, title, authors and abstract. Some papers are held
-    out, and the library adopts the new model only if it reads those no worse.
+    confirmed), or from TRUTH files: JSON lines with each PDF's file and its record. Some papers are held out,
+    and the library adopts the new model only if it reads those no worse.
 
     \b
     ontodoc train

@@ -13,6 +13,7 @@ from ontodoc.pdf.prose import join_lines
 _COPYRIGHT = re.compile(
     r" (?<=[.)] )(?:Crown )?(?:Copyright ?)?(?:©|Ó|\(c\)|c?○c?|c?⃝c?|Copyright|[qr#] ) ?(?:(?:19|20)\d\d|The Author)"
 )
+_IDEOGRAPH = re.compile("[\u3040-\u9fff]")  # says as much as three letters
 _MAX_REST = 40  # lines
 
 
@@ -22,7 +23,7 @@ def abstract_text(lines: list[Line], words: Container[str]) -> str:
     if texts and (cue := OPENING.match(texts[0])) and cue.lastgroup == "abstract":
         rest = texts[0][cue.end() :]
         if not rest.lstrip()[:1].islower():  # "Abstract interpretation is ..." has no heading
-            texts[0] = rest.lstrip(" :.—–-‐|•]")
+            texts[0] = rest.lstrip(" :：.—–-‐|•]")
     text = join_lines(filter(None, texts), words)
     if keywords := INLINE_KEYWORDS.search(text, max(0, len(text) - 400)):
         text = text[: keywords.start()]
@@ -87,7 +88,7 @@ def under_heading(page: PageFeatures, heading: int) -> list[int]:
                 break
         lines.append(index)
     texts = [page.lines[index].text for index in lines]
-    length = sum(map(len, texts))
+    length = sum(len(text) + 2 * len(_IDEOGRAPH.findall(text)) for text in texts)
     return lines if length > 120 and (ends_sentence(texts[-1]) or length > max(200, 45 * len(texts))) else []
 
 

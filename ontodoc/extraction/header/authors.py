@@ -10,6 +10,7 @@ from harvest.lexicon import LOWER_CASE_NAME_WORDS, SUFFIXES, TEAM
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.header.grids import in_reading_order
 from ontodoc.extraction.header.name_spans import ROLE, NameSpan, read_spans
+from ontodoc.extraction.lexicon import GIVEN, use_of
 from ontodoc.extraction.page_features import ABSTRACT, CREATOR, PageFeatures
 from ontodoc.extraction.stems import Vocabulary
 from ontodoc.extraction.svm import FeatureValues
@@ -188,4 +189,11 @@ def _author(name: NameSpan, initials_last: bool) -> Author:
     text = re.sub(r"(?<=\w{3})\.$", "", text)
     if _TRAILING_INITIALS.search(text) and not initials_last and "," not in text:
         return Author(text)  # as printed
-    return parse_name(text)
+    person = parse_name(text)
+    return Author(text) if person.is_organization and _is_personal(text) else person
+
+
+def _is_personal(text: str) -> bool:
+    """A given name and one word, as in "Pedro Company"."""
+    words = fold(text).split()
+    return len(words) == 2 and use_of(words[0]) == GIVEN

@@ -11,9 +11,16 @@ from ontodoc.normalize.text import clean
 from ontodoc.pdf.lines import Line
 from ontodoc.pdf.prose import join_lines
 
-_AFTER_HEADING = " :.—–-‐|•·■"
+_AFTER_HEADING = " :：.—–-‐|•·■"
 # In order of trust. Old Springer fonts turn the dot between keywords into "Á", "Æ" or a private character.
-_SEPARATORS = [r"[·•∙⋅|■▪●♦◆\ue000-\uf8ff]| [ÁÆ*] ", ";", r",(?![^()]*\))", r"\s[-–—/.]\s|—", r"(?<=\w\w)\.\s", "\t"]
+_SEPARATORS = [
+    r"[·•∙⋅|■▪●♦◆\ue000-\uf8ff]| [ÁÆ*] ",
+    "[;；؛]",
+    r"[,，、،](?![^()]*\))",
+    r"\s[-–—/.]\s|—",
+    r"(?<=\w\w)\.\s",
+    "\t",
+]
 _MAX_LINES = 14
 _MAX_WORDS = 12  # in a keyword
 

@@ -16,7 +16,7 @@ from ontodoc.pdf.words import Word
 _LETTER = r"[^\W\d_ªº¹²³⁰-⁹ᵃ-ᵛ]"
 # Old Springer fonts turn the dot between names into "Æ" or "Á".
 _TOKEN = re.compile(
-    rf"""(?P<comma>,)
+    rf"""(?P<comma>[,،、])
     | (?P<group>(?:(?:for|on\ behalf\ of|and)\ )?[Tt]he\ [^,;]{{0,80}}?(?i:{TEAM}))
     | (?P<separator>[;·•|&∙⋅/\\–—:] | (?<!\S)[ÆÁ.](?!\S)
         | \b(?:and|And|AND|und|et|[ye](?=\ \S+\ [^\W\d])|^[ye]$|with|og|och|[Bb]y|BY)\b(?![.'’-]))
@@ -24,7 +24,7 @@ _TOKEN = re.compile(
         | \((?=[^()]{{0,40}}[^\W\d_]{{2}})[^()]*\)? | (?:\d{{4}}-){{3}}\w{{4}})
     | (?P<title>(?:Prof|Professor|Dr|Mrs?|Ms|Ing|Dipl|Dr\.-Ing|Authors?|AUTHORS?|Autor(?:es)?|Auteurs?|i[Dd]|ID
         |Ph\.?D|PHD|[MB]\.?Sc|[MB]Eng|[MD]Phil|MPH|MBBS|MBChB|[FM]RC[A-Z]\w*|PharmD|DrPH|ScD|[MB]SN|DDS|DVM|MBA|MHS
-        )(?!{_LETTER})\.?)
+        )(?!{_LETTER}|-[A-Z][a-z]++(?!\.))\.?)
     | (?P<word>{_LETTER}(?:{_LETTER}|[-‐‑.'’ʼ‘´`\u0300-\u036f]|–(?={_LETTER}))*)
     | (?P<marker>\d+|[^\s()\[\]{{}}.“”"'-])""",
     re.VERBOSE,
@@ -70,13 +70,13 @@ class NameSpan(Struct):
         return self.first.font.name, round(self.first.size)
 
 
-def read_spans(lines: list[Line]) -> list[NameSpan]:
+def read_spans(lines: list[Line], *, may_be_inverted: bool = True) -> list[NameSpan]:
     """From lines in reading order."""
     spans: list[NameSpan] = []
     parted = ""
     for place, line in enumerate(lines):
         parted = _cut(line, spans, parted or (_step(lines[place - 1], line) if place else "line"))
-    spans = _join_inverted(_join_wrapped(spans))
+    spans = _join_inverted(_join_wrapped(spans)) if may_be_inverted else _join_wrapped(spans)
     _restore_spaces(spans)
     return spans
 
@@ -243,7 +243,7 @@ def _join_inverted(spans: list[NameSpan]) -> list[NameSpan]:
 
 def _are_pairs(parts: list[NameSpan]) -> bool:
     families, text = parts[::2], parts[0].line.text
-    if len(parts) % 2 or any(given.after != "comma" for given in parts[1::2]):
+    if len(parts) % 2 or text.lower() == text.upper() or any(given.after != "comma" for given in parts[1::2]):
         return False
     if any(len(part.text) + 3 > len(text) for part in parts):  # it ran on from another line
         return False

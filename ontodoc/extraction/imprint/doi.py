@@ -2,7 +2,6 @@
 
 import re
 
-from ontodoc.extraction.imprint.margins import Found
 from ontodoc.extraction.page_features import PageFeatures
 from ontodoc.normalize.identifiers import find_doi
 from ontodoc.pdf.lines import Line
@@ -18,7 +17,7 @@ _PART = re.compile(r"(?<=/elife\.\d{5})\.\d{3}$")  # eLife gives the abstract a 
 _PLACEHOLDER = re.compile(r"x{4}|n{5}|/0{5,}|1122445\.1122456")
 
 
-def read_doi(page: PageFeatures, fields: set[int], embedded: str) -> Found | None:
+def read_doi(page: PageFeatures, fields: set[int], embedded: str) -> tuple[str, Line | None] | None:
     """The paper's own DOI stands apart and is often repeated; a data set's or a cited work's stands in prose."""
     scores: dict[str, float] = {}
     places: dict[str, Line | None] = {}

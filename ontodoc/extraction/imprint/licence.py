@@ -2,15 +2,15 @@
 
 import re
 
-from ontodoc.extraction.imprint.margins import Found
 from ontodoc.extraction.page_features import PageFeatures
+from ontodoc.pdf.lines import Line
 
 _LICENCE_URL = re.compile(r"creativecommons\.org/(licenses/by(?:-nc)?(?:-nd|-sa)?|publicdomain/zero)/(\d\.\d)")
 _LICENCE_NAME = re.compile(r"CC[ -]BY(?:[ -](?:NC|ND|SA))*\b|Creative Commons (?:Licen[cs]e )?[“\"]?Attribution")
 _LICENCE_TERMS = {"nc": r"\bNC\b|Non-? ?Commercial", "nd": r"\bND\b|No-? ?Deriv", "sa": r"\bSA\b|Share-? ?Alike"}
 
 
-def read_licence(page: PageFeatures) -> Found | None:
+def read_licence(page: PageFeatures) -> tuple[str, Line | None] | None:
     """A Creative Commons licence, as its URL if the version is printed."""
     for index, line in enumerate(page.lines):
         if "reative" in line.text or "CC" in line.text:

@@ -14,7 +14,7 @@ from ontodoc.extraction.page_features import FIELDS
 from ontodoc.extraction.record_builder import CORE
 from ontodoc.extraction.training.examples import Example, KnownPaper
 from ontodoc.extraction.training.learning import fold_numbers, predict
-from ontodoc.extraction.training.scoring import is_right
+from ontodoc.extraction.training.scoring import FRONT_FIELDS, is_right
 
 Learner = Callable[[list[Example]], Model]
 LEAST_PAPERS = 6
@@ -27,7 +27,7 @@ class LabelledPaper(NamedTuple):
 
 
 class Score(NamedTuple):
-    """Precision and recall count paragraphs. Accuracy is the share of the papers whose whole value is right."""
+    """Precision and recall count paragraphs, or values for FRONT_FIELDS. Accuracy counts papers."""
 
     precision: float
     recall: float
@@ -66,7 +66,7 @@ def try_learning(papers: list[LabelledPaper], learn: Learner, current: Model) ->
     held_out, seen = usable[:count], usable[count:]
     model = learn([example for paper in seen for example in paper.examples])
     before, after = _tally(held_out, current), _tally(held_out, model)
-    is_no_worse = sum(after[field, "right"] - before[field, "right"] for field in FIELDS) >= 0
+    is_no_worse = sum(after[field, "right"] - before[field, "right"] for field in FIELDS + FRONT_FIELDS) >= 0
     return model, TrainingResult(_scores(before), _scores(after), len(seen), count, is_no_worse)
 
 
@@ -89,6 +89,11 @@ def _tally(papers: list[LabelledPaper], model: Model) -> Counter[tuple[str, str]
         for field, name in zip(FIELDS, CORE, strict=True):
             if (right := is_right(name, paper.record, record)) is not None:
                 counts.update({(field, "papers"): 1, (field, "right"): right})
+        for field in FRONT_FIELDS:
+            if (right := is_right(field, paper.record, record)) is not None:
+                is_true, is_found = (bool(getattr(one, field)) for one in (paper.record, record))
+                tally = {"papers": 1, "right": right, "true": is_true, "found": is_found, "both": right and is_true}
+                counts.update({(field, name): count for name, count in tally.items()})
         for example in examples:
             counts += _paragraph_counts(example, model)
     return counts
@@ -111,7 +116,7 @@ def _scores(counts: Counter[tuple[str, str]]) -> dict[str, Score]:
     shares = ("both", "found"), ("both", "true"), ("right", "papers")
     return {
         field: Score(precision, recall, accuracy, counts[field, "papers"])
-        for field in FIELDS
+        for field in FIELDS + FRONT_FIELDS
         for precision, recall, accuracy in [
             [counts[field, part] / max(counts[field, whole], 1) for part, whole in shares]
         ]

@@ -20,6 +20,7 @@ from ontodoc.extraction.page_features import (
 from ontodoc.extraction.training.alignment import DEFAULT_SIMILARITY, Aligner
 from ontodoc.normalize.detect import detect_language
 from ontodoc.pdf.layout import Layout, lay_out
+from ontodoc.pdf.legibility import Fault, fault_of
 from ontodoc.pdf.words import Font, Page, Word
 from ontodoc.record import Record
 
@@ -34,6 +35,12 @@ class KnownPaper(NamedTuple):
     record: Record
     source: str
     pages: list[Page]
+    page_count: int
+    embedded: dict[str, str]
+
+    def layout(self, number: int) -> Layout | None:
+        is_legible = number <= len(self.pages) and fault_of(self.pages[number - 1]) is not Fault.GARBAGE
+        return lay_out(self.pages[number - 1]) if is_legible else None
 
 
 class Example(NamedTuple):
@@ -46,7 +53,7 @@ class Example(NamedTuple):
 
 def label(paper: KnownPaper, similarity: float = DEFAULT_SIMILARITY) -> list[Example]:
     """The pages that hold a field, or the first page of a document that is known to be no paper."""
-    layouts = [layout for layout in map(lay_out, paper.pages) if layout.lines]
+    layouts = [layout for layout in map(lay_out, paper.pages[:2]) if layout.lines]
     record = paper.record
     if record.title == "":
         return [Example(paper, x, -np.ones((len(x.lines), len(LABELS)), np.float32)) for x in layouts[:1]]

@@ -10,13 +10,16 @@ from scipy import sparse
 from ontodoc.extraction.features import Floats
 from ontodoc.extraction.header.fields import Header, read_header
 from ontodoc.extraction.model import Model, shortlist
+from ontodoc.extraction.network import shipped_networks
 from ontodoc.extraction.page_features import CREATOR, FIELDS, LABELS, REJECTED, PageFeatures
+from ontodoc.extraction.reading.questions import Reading
 from ontodoc.extraction.record_builder import CORE, RecordBuilder
 from ontodoc.extraction.stems import Vocabulary
 from ontodoc.extraction.svm import Scorer
 from ontodoc.extraction.training import fitting
 from ontodoc.extraction.training.examples import Example, KnownPaper
-from ontodoc.extraction.training.scoring import is_right, name_key
+from ontodoc.extraction.training.scoring import is_right
+from ontodoc.normalize.names import name_key
 from ontodoc.normalize.text import fold
 from ontodoc.pdf.layout import lay_out
 from ontodoc.record import Record
@@ -48,7 +51,9 @@ def train(examples: list[Example], *, gaussian: bool = True) -> Model:
     trainer = fitting.Trainer(rows, labels[listed], gaussian=gaussian)
     margins = np.full((len(labels), len(LABELS)), REJECTED, dtype=np.float32)
     margins[listed] = _held_out(folds[listed], lambda seen, rest: trainer.fit(seen).margins(rows[rest]))
-    model = Model(vocabulary, wording, first, trainer.fit(), Scorer({}), dict.fromkeys(CORE, Scorer({})))
+    model = Model(
+        vocabulary, wording, first, trainer.fit(), Scorer({}), dict.fromkeys(CORE, Scorer({})), shipped_networks()
+    )
     return _with_scorers(model, examples, pages, np.split(margins, cuts))
 
 
@@ -101,8 +106,8 @@ def _read(paper: KnownPaper, first: Header, model: Model) -> RecordBuilder:
 
 
 def predict(paper: KnownPaper, model: Model) -> Record:
-    first = read_header(lay_out(paper.pages[0]), model)
-    return _read(paper, first, model).record if first else Record()
+    reading = Reading.of(paper.layout, paper.page_count, paper.embedded, model)
+    return reading.finish() if reading else Record()
 
 
 def tfidf_matrix(pages: list[PageFeatures], vocabulary: Vocabulary) -> sparse.csr_matrix:

@@ -1,6 +1,7 @@
 """A set of known papers, labelled once, and what can be done with it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -11,13 +12,14 @@ from ontodoc.extraction.training import evaluation, learning, svmlight
 from ontodoc.extraction.training.alignment import DEFAULT_SIMILARITY
 from ontodoc.extraction.training.evaluation import LabelledPaper, Score, TrainingResult
 from ontodoc.extraction.training.examples import Example, label, plainer
+from ontodoc.extraction.training.front import adapt_networks
 from ontodoc.extraction.training.truth import TruthEntry, load, read_truth
 
 KERNELS = ("gaussian", "linear")
 
 
 class TrainingSet:
-    """With a `kernel`, models are trained from scratch. Without, the shipped one is adapted to the papers.
+    """With a `kernel`, the SVMs are trained from scratch. Without, they and the networks are adapted to the papers.
 
     `on_skip` is told of each paper that cannot be learned from, and why.
     """
@@ -49,9 +51,10 @@ class TrainingSet:
         if examples is None:
             evaluation.require_enough(self.papers, evaluation.LEAST_PAPERS)
             examples = self.examples
-        if self._kernel is None:
-            return learning.adapt(load_model(), examples)
         papers = list({id(example.paper): example.paper for example in examples}.values())
+        if self._kernel is None:
+            model = learning.adapt(load_model(), examples)
+            return replace(model, networks=adapt_networks(model, papers))
         variants = [example for paper in papers[::2] for example in label(plainer(paper), self._similarity)]
         return learning.train(examples + variants, gaussian=self._kernel == "gaussian")
 

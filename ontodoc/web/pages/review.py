@@ -8,10 +8,10 @@ from fastapi import APIRouter, Form, Response
 from starlette.datastructures import UploadFile
 
 from ontodoc import workers
-from ontodoc.curation.review import doubts
+from ontodoc.doubt import certainty, doubts, reasons
 from ontodoc.errors import ConflictError, InputError
 from ontodoc.ingest.uploads import Upload
-from ontodoc.record import Box, Paper, certainty
+from ontodoc.record import Box, Paper
 from ontodoc.web import jobs
 from ontodoc.web.pages import form
 from ontodoc.web.pages.form import Entries, Submission
@@ -55,7 +55,7 @@ async def upload(visit: Member) -> Response:
 def queue(visit: Member, page: Page = 1) -> Response:
     found = visit.library.queue(PAGE_SIZE, (page - 1) * PAGE_SIZE)
     disputed = {paper.id: visit.library.disagreements(paper) for paper in found.papers}
-    return visit.page("queue", queue=found, page=page, disputed=disputed, certainty=certainty, doubts=doubts)
+    return visit.page("queue", queue=found, page=page, disputed=disputed, certainty=certainty, reasons=reasons)
 
 
 @router.get("/review/removed")

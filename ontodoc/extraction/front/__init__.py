@@ -1,0 +1,1 @@
+"""Reading the pages that open a document: covers, title pages and imprints."""
