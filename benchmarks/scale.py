@@ -41,7 +41,7 @@ WHOLE_LIBRARY = {
     "validate": ("validate", "validate()", None),
     "topics": ("topics -k 20", "find_topics(k=20)", "POST topics?k=20"),
 }
-READ_BACK = ("bibtex", "ris", "csl", "dc-csv", "oai_dc", "turtle")
+READ_BACK = ("turtle",)  # benchmarks.formats has the others
 
 
 def median_seconds(call: Callable[[], object]) -> float:

@@ -207,3 +207,7 @@ def _locate(entry: Entry, terms: defaultdict[str, list[Term]]) -> None:
     for source in _texts(terms["source"] + terms["bibliographiccitation"]):
         if not entry.volume and (match := _OJS_SOURCE.match(source)) and entry.venue in ("", match[1]):
             entry.venue, entry.volume, entry.issue, entry.pages = match.groups("")
+        elif (
+            entry.venue and not entry.pages and re.fullmatch(r"[\w-]+", rest := source.removeprefix(f"{entry.venue}; "))
+        ):
+            entry.pages = rest if rest != source else ""

@@ -105,6 +105,8 @@ def with_subtitle(title: str, subtitle: str) -> str:
 def keywords_in(values: list[str]) -> list[str]:
     """A source that repeats the tag gives one phrase in each, and a phrase may hold a comma."""
     texts = [plain(value) for value in values]
+    if len(texts) == 1 and texts[0].find(";") == len(texts[0]) - 1:  # a list of one
+        return [texts[0][:-1]] if texts[0][:-1] else []
     return [word for text in texts for word in (split_keywords(text) if len(texts) == 1 or ";" in text else [text])]
 
 

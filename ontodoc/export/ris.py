@@ -24,7 +24,7 @@ def _tags(paper: Paper) -> Iterator[tuple[str, str | None]]:
     yield from (("AU", catalogue_name(author)) for author in record.authors)
     yield from (("A2" if kind.is_in_book else "ED", catalogue_name(editor)) for editor in record.editors)
     yield "AB", record.abstract
-    is_lone_phrase = len(record.keywords) == 1 and "," in record.keywords[0]  # readers would take it for a list
+    is_lone_phrase = len(record.keywords) == 1 and not set(",|·•").isdisjoint(record.keywords[0])  # like a list
     yield from (("KW", keyword + ";" * is_lone_phrase) for keyword in record.keywords)
     yield from (
         ("T2", record.venue),

@@ -107,7 +107,7 @@ def _words(value: Any) -> set[str]:
 
 
 def _all_text(record: Record) -> str:
-    return " ".join((json.encode(record).decode().replace("\\n", " ").replace("\\t", " "), *identifiers(record)))
+    return " ".join((re.sub(r"\\.", " ", json.encode(record).decode()), *identifiers(record)))
 
 
 def _are_named_alike(some: list[Author], others: list[Author]) -> bool:

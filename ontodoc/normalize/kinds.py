@@ -1,6 +1,7 @@
 """The kinds of work: the item types of CSL 1.0.2, with what other formats call them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -138,7 +139,7 @@ def chosen_kind(text: str) -> str:
 @lru_cache(maxsize=1024)
 def guess_kind(text: str) -> str | None:
     """The CSL name for what a source calls a work. There "article" and "review" mean a journal's."""
-    names = text.replace("; ", "\n")  # a source may give several
+    names = unicodedata.normalize("NFKC", text).replace("; ", "\n")  # a source may give several
     matches = (name for name, kind in KINDS.items() if kind.pattern and re.search(kind.pattern, names, re.I | re.M))
     return _WRITTEN.get(text.partition("; ")[0]) or next(matches, None)
 

@@ -51,6 +51,8 @@ def item_of(entry: Entry, file: SourceFile, position: int, method: Method) -> Cl
         return Failure(file.shown, f"{named}: the record has no title")
     more = entry.has_more_authors or any(_ET_AL.search(name.text) for name in entry.authors[-1:])
     extra = entry.extra if method != "page" else {}
+    if entry.kind and not record.kind:
+        extra["kind"] = entry.kind
     return file.entry(position, method, record, label=label, has_more_authors=more, extra=extra)
 
 

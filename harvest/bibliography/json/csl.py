@@ -82,7 +82,9 @@ def _date_of(date: Any) -> str:
         return str(date)
     date = _lower_keys(date)
     parts = (date.get("date-parts") or [[]])[0]
-    return "-".join(str(part) for part in listed(parts) if part) or str(date.get("raw") or date.get("literal", ""))
+    return "-".join(str(part).removesuffix(".0") for part in listed(parts) if part) or str(
+        date.get("raw") or date.get("literal", "")
+    )
 
 
 def _name(name: dict[str, Any] | str, is_loose: bool) -> Name:

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import zip_longest
 
 from harvest.bibliography.tables import HeaderTest, Row, Table, column_name, delimited
-from harvest.bibliography.tables.cells import parted, was_made_a_date
+from harvest.bibliography.tables.cells import parted, plain_number, serial_date, was_made_a_date
 from harvest.bibliography.tables.dialects import refine
 from harvest.bibliography.tables.headings import HEADINGS, READ_APART
 from harvest.bibliography.tagged import wos
@@ -22,6 +22,11 @@ _AUTHORITY = re.compile(r"::(?:virtual::\d+|[^:\s]*|(?:https?|will be \w+):\S*):
 _KNOWN = HEADINGS.tags() | READ_APART
 _WOS = wos.TAGS.tags() | {"c1", "oi"}
 _LISTS = {tag for part in (*ROLES, "keywords", "isbn", "issn") for tag in HEADINGS.parts[part]}
+_NUMBERS = {
+    tag
+    for part in ("year", "date", "volume", "issue", "first_page", "last_page")
+    for tag in HEADINGS.parts[part] + wos.TAGS.parts.get(part, [])
+}
 _YEAR = re.compile(r"\d{4}|^$")
 
 
@@ -95,6 +100,10 @@ class _Columns:
         for name, cell in zip_longest(self._names, row.cells, fillvalue=""):
             if cell:
                 fields.setdefault(name or "unnamed", []).append(cell)
+        for name in () if "asexported" in fields else fields.keys() & _NUMBERS:
+            fields[name] = [plain_number(fields[name][0])]
+        for name in fields.keys() & HEADINGS.parts["date"]:
+            fields[name] = [serial_date(fields[name][0], HEADINGS.first(fields, "year"))]
         if row.cells[len(self._names) :] and not _YEAR.search(HEADINGS.first(fields, "year")):
             return Entry(error=f"{row.place}: it has more cells than the header, and they have shifted")
         self._filled.update(index for index in self._unknown if index < len(row.cells) and row.cells[index])

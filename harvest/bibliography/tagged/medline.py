@@ -8,7 +8,7 @@ from harvest.entry import Entry, Name
 from harvest.fields import Synonyms
 from harvest.text_file import TextFile
 
-_SYNTAX = Syntax(re.compile(r"\ufeff?(?=.{4}-|[A-Z]+ ?-(?: |$))([A-Za-z][A-Za-z\d]{1,3})\s*-(.*)"), "pmid")
+_SYNTAX = Syntax(re.compile(r"\ufeff?(?=.{4}[-–]|[A-Z]+ ?-(?: |$))([A-Za-z][A-Za-z\d]{1,3})\s*[-–](.*)"), "pmid")
 _TAGS = Synonyms(
     identifier="pmid", pmid="pmid", title="ti bti", alternative="tt", editors="fed ed", abstract="ab",
     keywords="ot mh", date="dp", venue="jt ta", volume="vi", issue="ip", pages="pg", publisher="pb", language="la",

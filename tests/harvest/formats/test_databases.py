@@ -113,6 +113,9 @@ def test_a_thesis_keeps_its_degree_its_advisor_and_its_university(read, name, te
         ("Authors,Title,Publication,Volume,Number\nPell N,T,Ports,3,2", "issue", "2"),
         ("Title,Keywords\nT,\"['a, b', 'c']\"", "keywords", ["a, b", "c"]),
         ("Title,Pages\nT,9-May", "pages", None),
+        ('Title,Year\nT,"2,008"', "year", 2008),
+        ("Title,Volume\nT,1.20E+01", "volume", "12"),
+        ("Title,Year,Date\nT,2008,39524", "date", "2008-03-17"),
     ],
 )
 def test_one_field(read, text, field, value):
@@ -159,5 +162,5 @@ def test_long_json_is_read_whole_or_refused_whole(tmp_path):
 
 
 def test_an_accent_far_down_a_file_decides_its_encoding(read):
-    rows = "".join(f"Plain title number {n}\n" for n in range(20_000))
+    rows = f"{'Plain title ' * 100}\n" * 200
     assert read("a.csv", f"Title\n{rows}Les marées à Besançon\n".encode("cp1252"))[-1].title == "Les marées à Besançon"
