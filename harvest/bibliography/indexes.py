@@ -5,7 +5,7 @@ import re
 from harvest.entry import Name
 
 _ADDRESS = re.compile(r"\[([^\[\]]+)\] ?([^\[]+)")
-_ORCID = re.compile(r"([^;/\n]+)/\s*(\d{4}-\s*\d{4}-\s*\d{4}-\s*\d{3}[\dX])")
+_ORCID = re.compile(r"([^;/\n]{1,200})/\s*(\d{4}-\s*\d{4}-\s*\d{4}-\s*\d{3}[\dX])")
 _YEAR = re.compile(r"\((?:1[5-9]|20)\d\d\)")
 
 

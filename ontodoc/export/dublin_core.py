@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import BinaryIO
 
-from ontodoc.export.citation import type_word
+from ontodoc.export.bibliography import type_word
 from ontodoc.graph.mapping.terms import date_type, printable, tag_of
 from ontodoc.graph.mapping.triples import DEFAULTS, SHIPPED, identifiers, issue_date, shipped_individual
 from ontodoc.graph.vocabulary import DC, DCMI_TYPES, DCTERMS, TERMS

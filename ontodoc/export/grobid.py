@@ -89,7 +89,7 @@ def _listed(records: list[Record], options: Options) -> bytes:
 
 
 def _bibtex(record: Record, key: int) -> bytes:
-    from ontodoc.export import bibtex
+    from ontodoc.export.bibliography import bibtex
 
     bibtex.write([Paper(id="", iri="", record=record)], entry := io.BytesIO())
     return re.sub(rb"\{[^,]*,", b"{%d," % key, entry.getvalue(), count=1)

@@ -1,6 +1,7 @@
 """What databases and spreadsheets write where they have no value. A person's typing is never taken for one."""
 
 import re
+from operator import attrgetter
 
 from ontodoc.record import ROLES, Record
 
@@ -12,6 +13,7 @@ _SURE = (
 _TITLE = re.compile(rf"(?i:{_SURE})|NA|nan|NULL")
 _VALUE = re.compile(rf"(?i:{_SURE}|none|null|unknown|\[?anonymous\]?|n\.a\.?|no-specified|\[\])|NA|nan|NaN")
 _TEXTS = ("abstract", "venue", "volume", "issue", "pages", "publisher", "number", "license", "url", "pdf_url")
+_texts_of = attrgetter(*_TEXTS)
 _LONGEST = 40
 
 
@@ -23,8 +25,8 @@ def drop_placeholders(record: Record) -> None:
     """A title may well be "Unknown", and one keyword of several "NaN"."""
     if record.title and len(record.title) < _LONGEST and _TITLE.fullmatch(record.title.strip()):
         record.title = None
-    for field in _TEXTS:
-        if (text := getattr(record, field)) and is_placeholder(text):
+    for field, text in zip(_TEXTS, _texts_of(record), strict=True):
+        if text and is_placeholder(text):
             setattr(record, field, None)
     for role in ROLES:
         if len(people := getattr(record, role)) == 1 and is_placeholder(people[0].name):

@@ -1,7 +1,7 @@
 """The last cleaning of a record, the same for every source."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -82,7 +82,9 @@ def _author(author: Author) -> Author:
     )
 
 
-def _distinct(texts: Iterable[str]) -> list[str]:
+def _distinct(texts: list[str]) -> list[str]:
+    if len(texts) < 2:  # most are, and this is the quicker way
+        return [cleaned] if texts and (cleaned := clean(texts[0])) else []
     first: dict[str, str] = {}
     for text in filter(None, map(clean, texts)):
         first.setdefault(text.casefold(), text)

@@ -17,6 +17,8 @@ def clean(text: str) -> str:
     """One line of composed, printable text with single spaces."""
     if not text.isprintable():
         text = _UNPRINTABLE.sub("", text)
+    elif text.isascii() and "  " not in text:  # most text is, and this is the quicker way
+        return text.strip()
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_LIGATURES) if _LIGATURE.search(text) else text)
     return " ".join(text.split())

@@ -23,7 +23,7 @@ _IN_PLAIN_TEXT = re.compile(rb"VR 1\.0\s+PT |(?m:^\W{0,3}PT(?: [A-Z]\s*$|\tAU\t)
 _OAI = re.compile(rb"<(?:[\w.-]+:)?OAI-PMH[\s>]")
 _HTML = re.compile(r"<!doctype\s+html|<(?:html|head|body|meta)[\s>]", re.IGNORECASE)
 _XML = re.compile(r"\s*<|.{0,2000}?<(?:\?xml|OAI-PMH|rdf:RDF)", re.DOTALL)
-_JSON = re.compile(r'^\s*(?:\[\s*[{\]]|\{\s*["}])', re.MULTILINE)
+_JSON = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
 _FEW_FAILURES = 3
 
 
@@ -71,7 +71,7 @@ def _is_oai(file: SourceFile) -> object:
 
 
 def _is_json(file: SourceFile) -> object:
-    return _JSON.search(file.head) if file.suffix == ".json" else _JSON.match(file.head)
+    return file.suffix == ".json" or _JSON.match(file.head)
 
 
 def _xml_with(pattern: str) -> Test:

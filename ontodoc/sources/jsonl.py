@@ -38,7 +38,7 @@ def read_lines(file: SourceFile) -> Iterator[Item]:
     for number, line in lines_of(file.path):
         try:
             values = object_on(line)
-            if not _OF_SERVICES.isdisjoint(values):
+            if not _OF_SERVICES.isdisjoint(values) and _is_of_a_service(values):
                 yield from _works(values, file, number)
                 continue
             others = values.keys() - _KNOWN
@@ -52,6 +52,12 @@ def read_lines(file: SourceFile) -> Iterator[Item]:
         file.notify(
             f"keys that were not understood, and are kept only in the papers' history: {', '.join(list(unknown)[:50])}"
         )
+
+
+def _is_of_a_service(values: dict[str, Any]) -> bool:
+    """A line of one's own may have a key such as "results" too."""
+    has_their_shape = isinstance(values.get("issued"), dict) or "authorships" in values or "container-title" in values
+    return "authors" not in values and (has_their_shape or "title" not in values)
 
 
 def _works(values: dict[str, Any], file: SourceFile, number: int) -> list[Item]:
@@ -148,4 +154,6 @@ def _subject(item: Any) -> Subject:
 
 
 def _without_nulls(item: Any) -> Any:
-    return {key: value for key, value in item.items() if value is not None} if isinstance(item, dict) else item
+    if isinstance(item, dict) and None in item.values():
+        return {key: value for key, value in item.items() if value is not None}
+    return item

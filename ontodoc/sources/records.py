@@ -18,7 +18,7 @@ from ontodoc.record import Author, Record, Subject, Value
 from ontodoc.subjects.schemes import acm_subjects
 
 _CODED = re.compile(r"(?:ACM: ?)?[A-K]\.(?:\d|m\b|: )")  # "H.3.3", with or without its label
-_PAGE_RANGE = re.compile(r"\s*[-–—]+\s*")
+_PAGE_RANGE = re.compile(r"\s*[-‐‑–—]+\s*")
 _PLAIN_FIELDS = ("title", "venue", "volume", "issue", "publisher", "number", "language", "license", "pdf_url")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from harvest.entry import HarvestError
 from harvest.text_file import TextFile
 
-_START = re.compile(r'^\s*(?=\[\s*[{\]]|\{\s*["}])', re.MULTILINE)
+_START = re.compile(r'^[^\S\n]*(?=\[\s*[{\]]|\{\s*["}])', re.MULTILINE)
 _WRAPPED_LIST = re.compile(r'(?<!\\)"(?:items|results)"\s*:\s*\[')
 _NEXT = re.compile(r"[^\s,\ufeff\x1a]")
 _DECODER = json.JSONDecoder(strict=False)

@@ -41,7 +41,7 @@ def read_workbook(file: TextFile) -> Iterator[Entry]:
 
 
 def _entries(file: TextFile, tables_in: Callable[[TextFile, HeaderTest], Iterable[Table]]) -> Iterator[Entry]:
-    mapped = {column_name(heading): f"={field}" for heading, field in file.columns.items()}
+    mapped = {column_name(heading): f"={field}" if field else f"({heading})" for heading, field in file.columns.items()}
     headings: set[str] = set()
     for table in tables_in(file, partial(_fit, mapped)):
         headings.update(map(column_name, table.header))
@@ -90,7 +90,7 @@ class _Columns:
         self._unknown = [
             index
             for index, name in enumerate(self._names)
-            if name not in known and name != "=" and not self._terms[index]
+            if name not in known and not name.startswith("(") and not self._terms[index]
         ]
 
     def entry(self, row: Row) -> Entry:

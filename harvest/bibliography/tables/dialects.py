@@ -13,8 +13,8 @@ from harvest.text import plain
 
 _RUN_TOGETHER = re.compile(r"(?<=[^\W\dA-Z])(?<!\bMc)(?<!\bMac)(?<!\b[DL][aei])(?=[A-ZÀ-ÞČŁŠŽ])")
 _PUBMED_CITATION = re.compile(r"\. (\d{4}[^;:.]*);([^(:.]+)(?:\((.*?)\))?(?::([^.]+))?")
-_EMBASE_SOURCE = re.compile(r"(.+?) \((\d{4})\)(?: ([^:(.]+?)(?::([^(.]+?))?)?(?: \(([^()]+)\))?\.(?: |$)")
-_DIMENSIONS_AUTHOR = re.compile(r"([^;()]+)\(((?:[^()]|\([^()]*\))*)\)")
+_EMBASE_SOURCE = re.compile(r"(.{1,300}?) \((\d{4})\)(?: ([^:(.]+?)(?::([^(.]+?))?)?(?: \(([^()]+)\))?\.(?: |$)")
+_DIMENSIONS_AUTHOR = re.compile(r"([^;()]{1,200})\(((?:[^()]|\([^()]*\))*)\)")
 _DATABASE = re.compile(
     r"scopus|pubmed|medline|embase|web of science|wos|google scholar|ieee(?: xplore)?|acm(?: dl)?|\w*ebsco\w*|proquest"
     r"|arxiv|crossref|openalex|dimensions|cochrane|cinahl|psycinfo|springer|science ?direct|manual|snowball\w*",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ontodoc.export.citation import catalogue_name, given_subjects, page_ends, type_word
+from ontodoc.export.bibliography import catalogue_name, given_subjects, page_ends, type_word
 from ontodoc.graph.mapping.terms import printable, tag_of
 from ontodoc.normalize.languages import language_tag
 from ontodoc.record import Record, Value

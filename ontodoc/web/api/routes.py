@@ -170,7 +170,7 @@ def bring_back(visit: Member, id: str, claim: Number) -> Response:
 
 
 def _without_path(claim: Claim) -> Claim:
-    return msgspec.structs.replace(claim, path=None)
+    return msgspec.structs.replace(claim, path=None, extra={})  # which may hold paths too
 
 
 @router.get("/papers/{id}/reviewers", **gives(list[Reviewer]))

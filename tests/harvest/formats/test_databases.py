@@ -152,6 +152,11 @@ def test_lines_of_crossref_and_openalex(read):
     assert [names(record.authors) for record in records] == [["Jörg Müller", "H. van der Vliet"]] * 2
 
 
+def test_a_line_of_ones_own_is_not_taken_for_a_services(read):
+    (record,) = read("a.jsonl", json.dumps({"title": "T", "results": ["good"], "issued": "soon", "subjects": ["H.3"]}))
+    assert [subject.code for subject in record.subjects] == ["H.3"]
+
+
 def test_long_json_is_read_whole_or_refused_whole(tmp_path):
     page = json.dumps({"results": [{"title": f'Note "items": [{n}', "note": "é" * 900} for n in range(300)]}, indent=0)
     (path := tmp_path / "pages.json").write_text(page + page)

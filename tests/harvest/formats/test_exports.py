@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from ontodoc.export import bibtex, csl, ris
+from ontodoc.export.bibliography import bibtex, csl, ris
 from ontodoc.export.dspace import batch_csv as dc_csv
 from ontodoc.normalize.kinds import KINDS
 from ontodoc.normalize.records import normalize

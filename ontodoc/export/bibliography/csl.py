@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from ontodoc.export.citation import given_subjects, thesis_name
+from ontodoc.export.bibliography import given_subjects, thesis_name
 from ontodoc.normalize.kinds import kind_word
 from ontodoc.normalize.languages import language_tag
 from ontodoc.normalize.names import name_parts, name_suffix

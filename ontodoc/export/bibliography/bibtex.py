@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import BinaryIO
 
-from ontodoc.export.citation import given_subjects, thesis_name
+from ontodoc.export.bibliography import given_subjects, thesis_name
 from ontodoc.normalize.kinds import UNKNOWN, kind_of, kind_word
 from ontodoc.normalize.languages import language_code, languages
 from ontodoc.normalize.names import name_parts, name_suffix

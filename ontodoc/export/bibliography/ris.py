@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
-from ontodoc.export.citation import catalogue_name, given_subjects, page_ends, thesis_name
+from ontodoc.export.bibliography import catalogue_name, given_subjects, page_ends, thesis_name
 from ontodoc.normalize.kinds import UNKNOWN, kind_of, kind_word
 from ontodoc.record import Paper, Record
 

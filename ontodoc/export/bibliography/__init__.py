@@ -1,4 +1,4 @@
-"""What the bibliography formats share."""
+"""BibTeX, RIS and CSL-JSON, and the ways of writing a record that they share with Dublin Core."""
 
 from ontodoc.normalize.kinds import kind_word
 from ontodoc.normalize.names import inverted_name, parse_name
