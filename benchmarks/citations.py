@@ -1,4 +1,4 @@
-"""Precision and recall of citation links, on typeset papers that cite known ones. Needs TeX Live.
+"""Precision and recall of citation links and of cited works, on typeset papers that cite known ones. Needs TeX Live.
 
     python -m benchmarks.citations
 
@@ -20,11 +20,13 @@ from pathlib import Path
 
 import click
 from msgspec.structs import replace
+from rapidfuzz import fuzz
 
 from benchmarks.corpus import records as filler_records
 from benchmarks.corpus import shared_option
 from benchmarks.typeset.latex import bibtex, typeset
 from ontodoc import Library
+from ontodoc.normalize.text import squeeze
 from ontodoc.record import Author, Claim, Record
 
 ARTICLE = r"\documentclass[%s]{article}\usepackage[T1]{fontenc}\usepackage{times,url}\pagestyle{myheadings}"
@@ -125,10 +127,9 @@ def measure(folder: Path, records: list[Record | None], cites: dict[Path, list[i
     counts: dict[str, Counter] = {}
     with Library(folder) as library:
         library.add_claims(claims[::2])
-        library.add(*filler, *cites)
-        library.link()
-        started = time.process_time()  # the first run also indexed the library; the PDFs are read in other processes
-        entries = library.link(again=True).entries
+        library.add(*filler, *cites, header_only=True)
+        started = time.process_time()  # the PDFs are read in other processes
+        entries = library.link().entries
         print(f"{(time.process_time() - started) / entries * 1000:.2f} CPU ms an entry, {library.count():,} papers")
         library.add_claims(claims[1::2])
         for pdf, cited in cites.items():
@@ -141,6 +142,42 @@ def measure(folder: Path, records: list[Record | None], cites: dict[Path, list[i
                 printed=len(cited), read=len(references), true=len(true), found=len(found), right=len(true & found)
             )
     return counts
+
+
+def pairs_of_outside_works(folder: Path, works: tuple[dict, ...], cites: dict[Path, list[int]]) -> None:
+    """With no cited paper in the library: of the pairs of entries for one work, how many have one node."""
+    nodes: list[tuple[int, str]] = []
+    with Library(folder) as library:
+        library.add(*cites)
+        for pdf, cited in cites.items():
+            entries = library.references(pdf)
+            printed = pair_up([works[index] for index in cited], [entry.text for entry in entries])
+            found = {place: entries[at].work for place, at in printed.items()}
+            nodes += [(index, w.id if (w := found.get(at)) else f"{pdf} {at}") for at, index in enumerate(cited)]
+    right, true, given = (
+        sum(count * (count - 1) // 2 for count in Counter(keys).values())
+        for keys in (nodes, (work for work, _ in nodes), (node for _, node in nodes))
+    )
+    scores = f"precision {right / given:.3f}, recall {right / true:.3f}, F1 {2 * right / (true + given):.3f}"
+    print(f"\nOutside works: {true:,} pairs of entries, {scores}")
+
+
+def pair_up(works: list[dict], texts: list[str]) -> dict[int, int]:
+    """Each work's entry, told by its invented first page, its year and its first author."""
+
+    def fit(work: dict, text: str) -> float:
+        surname = squeeze(work["author"].split(" and ")[0].rpartition(" ")[2])
+        marks = {work["pages"].partition("-")[0], str(work["year"])} <= set(re.findall(r"\d+", text))
+        return marks and (
+            1 + (surname in squeeze(text)) + fuzz.partial_ratio(squeeze(work["title"]), squeeze(text)) / 99
+        )
+
+    pairs: dict[int, int] = {}
+    fits = ((fit(work, text), place, at) for place, work in enumerate(works) for at, text in enumerate(texts))
+    for score, place, at in sorted(fits, reverse=True):
+        if score and place not in pairs and at not in pairs.values():
+            pairs[place] = at
+    return pairs
 
 
 def report(counts: dict[str, Counter]) -> None:
@@ -172,6 +209,7 @@ def main(shared: Path, papers: int, filler: int, seed: int, keep: Path | None) -
 
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(write, [pdf for pdf in cites if not pdf.exists()]))
+        pairs_of_outside_works(scratch / "outside", works, cites)
         others = scratch / "others.jsonl"
         others.write_text("".join(json.dumps(r) + "\n" for r in filler_records(filler, shared)) if filler else "")
         for condition in ("with", "without"):

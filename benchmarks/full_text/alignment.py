@@ -180,7 +180,11 @@ def _label_ends(rows: list[Row], labels: list) -> None:
     for index, row in enumerate(rows):
         if index < first and labels[index] not in ("caption", "caption+", None):
             labels[index] = "front"
-        elif labels[index] == "other" and row.style in headings and part_named(row.text) in ("references", "notes"):
+        elif (
+            labels[index] == "other"
+            and row.style in headings
+            and part_named(row.text) in ("references", "notes", "notices")
+        ):
             labels[index] = "heading"
         elif labels[index] == "other" and (label := CAPTION.match(row.text)) and label["mark"]:
             end = next((at for at in range(index + 1, len(rows)) if not _is_below(rows[at - 1], rows[at])), len(rows))

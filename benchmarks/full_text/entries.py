@@ -40,6 +40,9 @@ def from_spans(example: dict) -> Labelled:
             labels[at] = _LABELS.get(name, "other")
         if name == "volume" and example["source"] == "anystyle":
             numbers = [at for at in inside if re.search(r"\d|^[IVXLC]+$", tokens[at][0])]
+            if numbers[1:] and YEAR.match(tokens[numbers[0]][0]) and ";" in text[start : tokens[numbers[1]].start()]:
+                labels[inside[0] : numbers[1]] = ["date"] * (numbers[1] - inside[0])  # "2010;37"
+                numbers.pop(0)
             for at in inside:
                 if numbers and at > numbers[0]:
                     labels[at] = "other" if tokens[at][0].lower() in signposts else "issue"

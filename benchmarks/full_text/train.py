@@ -8,6 +8,7 @@ Needs TeX Live, as `benchmarks.citations` does, and `pip install citeproc-py cit
 import random
 import tempfile
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -27,6 +28,7 @@ from ontodoc.normalize.text import squeeze
 from ontodoc.pdf import Document
 
 Aligned = tuple[list[Row], list[str | None], dict]  # a paper's lines, their labels and its truth
+WORDY = {"title", "journal", "container", "publisher", "place", "editor", "other"}
 DRAWN = 220  # papers
 STYLES, WORKS_PER_STYLE = 700, 6
 
@@ -61,7 +63,9 @@ def styled_entries(shared: Path) -> Iterator[entries.Labelled]:
 
 
 def word_examples(labelled: list[entries.Labelled]) -> Iterator[Example]:
-    return ((features(text, list(TOKEN.finditer(text))), labels) for text, labels in labelled)
+    for text, labels in labelled:
+        marked = [label + "+" * (label == last and label in WORDY) for last, label in pairwise(["", *labels])]
+        yield features(text, list(TOKEN.finditer(text))), marked
 
 
 @click.command(help=__doc__)

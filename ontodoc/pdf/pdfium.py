@@ -9,6 +9,7 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from ontodoc.errors import InputError
+from ontodoc.pdf.pdfium_skim import SkimmedText
 from ontodoc.pdf.pdfium_text import PageText
 from ontodoc.pdf.words import DAMAGED, ENCRYPTED, Page
 
@@ -33,12 +34,18 @@ class Reader:
         return self._length
 
     def page(self, number: int) -> Page:
+        return self._read(number, PageText)
+
+    def skim(self, number: int) -> Page:
+        return self._read(number, SkimmedText)
+
+    def _read(self, number: int, text: type[PageText]) -> Page:
         with _LOCK:
             if not (page := raw.FPDF_LoadPage(self._pdf, number - 1)):
                 raise InputError(DAMAGED)
             text_page = raw.FPDFText_LoadPage(page)
             try:
-                return PageText(self._pdf, page, text_page).read(number)
+                return text(self._pdf, page, text_page).read(number)
             finally:
                 raw.FPDFText_ClosePage(text_page)
                 raw.FPDF_ClosePage(page)

@@ -62,6 +62,9 @@ class Reader:
             links = list(_links(page, matrix))
         return Page(number, width, height, join_glyphs(glyphs), stamps, (90 * turns - page.rotate) % 360, links)
 
+    def skim(self, number: int) -> Page:
+        return self.page(number)
+
     def metadata(self) -> dict[str, str]:
         with _reporting_damage():
             values = {key: resolve1(info.get(key)) for info in self._pdf.info for key in ("Title", "Subject", "doi")}

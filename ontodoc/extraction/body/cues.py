@@ -18,8 +18,9 @@ _PARTS = {
     "notes": r"acknowledg.*|agradec.*|remerciements|danksagung|funding.{0,12}"
     r"|.{0,24}(?:competing|conflicts?of|conflicting)"
     r".{0,9}interests?.{0,12}|declarationofinterests?|.{0,16}author.{0,5}contribut.*|contributors|disclosures?.{0,12}"
-    r"|dataavailab.*|availabilityofdata.*|(?:listof)?abbreviations|publishersnote|consentforpublication|orcid.{0,4}"
-    r"|authors?(?:details|information)|declarations|ethicsapproval.*|openaccess|additionalinformation",
+    r"|dataavailab.*|availabilityofdata.*|(?:listof)?abbreviations|consentforpublication|ethicsapproval.*",
+    "notices": r"publishersnote|orcid.{0,4}|authors?(?:details|information)|declarations|openaccess|howtocite.{0,12}"
+    r"|additionalinformation.{0,16}|correspondence|correspondingauthors?|affiliations|copyright|citation|provenanceandpeerreview",
 }
 _PART = re.compile(r"(?:\d*|[ivx]{1,4})(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _PARTS.items()) + ")")
 
@@ -27,13 +28,16 @@ ENTRY_NUMBER = re.compile(r"\[(\d{1,4})\]\.? ?|\((\d{1,3})\) ?|(\d{1,3}) ?[.)](?
 ENTRY_KEY = re.compile(r"\[[^\]]{2,80}\] ?")
 SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.)|[IVX]+(?=\.))((?:\.\d{1,2})*)\.? (?:\| )?(?=\S)")
 CAPTION = re.compile(
-    r"(?i:(?:supplementa\w+ |appendix |extended data )?(?:f ?i ?g(?: ?u ?r ?[ea])?|t ?a ?b(?: ?l ?[ea]|ela|elle|leau)?"
-    r"|scheme|chart|box|algorithm|listing|abb(?:ildung)?|quadro|plate|additional file)\.? ?)"
+    r"(?i:(?:supplementa\w+ |appendix |extended data |e)?"
+    r"(?:f ?i ?g(?: ?u ?r ?[ea])?|t ?a ?b(?: ?l ?[ea]|la|ela|elle|leau)?"
+    r"|scheme|chart|graph|gráfico|exhibit|panel|(?:text ?)?box|video|movie|algorithm|listing"
+    r"|abb(?:ildung)?|quadro|plate|(?:additional|supplementary) file|multimedia appendix)\.? ?)"
     r"(?:[A-Z]?\.?\d+(?:[.-]\d+)?|[IVX]+\b)(?P<mark> ?[.:|—–]+| - )? ?"
-    r"|S\d+ (?:Fig|Table|File|Text|Data|Appendix|Checklist)\. "
+    r"|(?:S\d+ [A-Z][a-z]+\.|(?:Appendix|Data|Dataset|File|Text|Checklist|Protocol) S\d+[.:]?)(?: |$)"
 )
-CITATION = re.compile(r"\d[:,(] ?[eS]?\d+ ?[–)-]|\d\d[;)]|et al|doi|\bpp\. |, [A-Z]\.|[a-z] [A-Z]{1,2},")
-YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+# These two open with a mark or a digit and then look back, which is several times quicker to search for.
+CITATION = re.compile(r"[:,(;)](?:(?<=\d.) ?[eS]?\d+ ?[–)-]|(?<=\d\d[;)])|(?<=,) [A-Z]\.|(?<=[ A-Z][A-Z],))")
+YEAR = re.compile(r"(?:19|20)(?<!\d..)\d\d(?!\d)")
 NAME = re.compile(
     r"(?:[a-z]{2,3} )*[^\W\d][\w'’ -]{1,30}(?:, [^\W\da-z](?:\.|\w+[,. ])| [A-Z]{1,3}[,. ])|[^\W\da-z]\.[ -]?[^\W\da-z]"
 )
@@ -42,7 +46,7 @@ DITTO = re.compile(r"(?:[—–_-]+\s*[.,]?|[.,])\s*")
 
 def part_named(text: str) -> str:
     """The part of a paper that this heading usually opens, as a key of _PARTS, or nothing."""
-    if len(text) > 60 or text[0].islower() or text.endswith(","):
+    if not 5 < len(text) <= 60 or text[0].islower() or text[-1] in ",)%":
         return ""
     match = _PART.fullmatch(squeeze(text))
     return (match and match.lastgroup) or ""

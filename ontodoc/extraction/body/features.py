@@ -2,156 +2,129 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-from ontodoc.extraction.body.cues import (
-    CAPTION,
-    CITATION,
-    DITTO,
-    ENTRY_KEY,
-    ENTRY_NUMBER,
-    NAME,
-    SECTION_NUMBER,
-    YEAR,
-    part_named,
-)
 from ontodoc.extraction.body.rows import Row, Style
+from ontodoc.extraction.body.wording import citing_densities, wording_of, zones_of
 
 _SIZES = (0.7, 0.84, 0.92, 0.98, 1.02, 1.12, 1.3)
 _DROPS = (0.3, 0.85, 1.08, 1.25, 1.6, 2.2, 3.5)
 _SHIFTS = (-6, -0.3, 0.3, 2.6, 6)
 _WIDTHS = (0.15, 0.4, 0.7, 0.9, 0.98, 1.04, 1.5)
 _SHARES = (0.01, 0.2, 0.5, 0.8)
+_FLAG = "01"  # by a truth value, which is slow to format
 _NEAR = 5  # rows on either side
 _NO_LETTERS = b"0123456789.,;:()[]%<>=+-/ "
-
-
-class _Wording(NamedTuple):
-    part: str
-    start: str
-    end: str
-    is_dated: bool
-    has_name: bool
-    is_citing: bool
-    number: int  # that it would have as an entry
 
 
 class Features:
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
         self._styles = [row.style for row in rows]
-        self._wordings = [_wording(row.text) for row in rows]
+        self._wordings = [wording_of(row.text) for row in rows]
         self._drops = [_drop(above, row) for above, row in zip([rows[-1], *rows], rows, strict=False)] + [-1.0]
-        self._zones = self._find_zones()
-        self._densities = self._citing_densities()
+        self._zones = zones_of(rows, self._styles, self._wordings)
+        self._densities = citing_densities(self._wordings)
         self._listed = [
             zone == "references" or dense > 3 for zone, dense in zip(self._zones, self._densities, strict=True)
         ]
         self.body = self._body_style()
-        self._leadings = self._usual_drops()
+        leadings = self._usual_drops()
         widths = sorted(row.right - row.left for row in rows if row.style == self.body)
-        self._width = max(1.0, widths[len(widths) * 2 // 3])
+        width = max(1.0, widths[len(widths) * 2 // 3])
+        labels = (at for at, wording in enumerate(self._wordings) if wording.start == "caption.")
+        self._captioned = {at + ahead for at in labels for ahead in range(3)}
         self._looks = self._describe_styles()
+        self._widths = [bisect(_WIDTHS, (row.right - row.left) / width) for row in rows]
+        self._gaps = [
+            "x" if drop < 0 else str(bisect(_DROPS, drop / leadings.get(size, 1.2 * size + 0.1)))
+            for drop, (_, size) in zip(self._drops, [*self._styles, self.body], strict=True)
+        ]
+        self._count = self._counted()
 
     def __iter__(self) -> Iterator[list[str]]:
-        rows, styles, wordings, drops = self.rows, self._styles, self._wordings, self._drops
-        gaps = [
-            "x" if drop < 0 else str(bisect(_DROPS, drop / self._leadings.get(style[1], 1.2 * style[1] + 0.1)))
-            for drop, style in zip(drops, [*styles, self.body], strict=True)
-        ]
-        widths = [bisect(_WIDTHS, (row.right - row.left) / self._width) for row in rows]
-        counted, margins = self._counted(), self._margins()
-        opener, depth, last_end = "", 0, ""
+        """Most lines lie inside a table or a paragraph, and need no closer look."""
+        rows, styles, wordings, widths = self.rows, self._styles, self._wordings, self._widths
+        opener, depth, last_end = "", 0, ""  # how the block of lines opened, its length, and how the text last ended
         for index, row in enumerate(rows):
-            back, ahead = index - 1, (index + 1) % len(rows)
-            style, wording, zone = styles[index], wordings[index], self._zones[index]
-            above, below, start, end = gaps[index], gaps[index + 1], wording.start, wording.end
-            look, kind = self._looks[style]
-            like_above, like_below = _likeness(style, styles[back]), _likeness(style, styles[ahead])
-            shift = "x" if above == "x" else bisect(_SHIFTS, (row.left - rows[back].left) / row.size)
-            next_shift = "x" if below == "x" else bisect(_SHIFTS, (rows[ahead].left - row.left) / row.size)
-            is_label = start in ("caption.", "captionA")
-            is_bare_label = depth == 1 and opener.startswith("caption") and len(rows[back].text) < 20
-            if is_label or row.cells > 1 or ((above not in "0123" or like_above == "s") and not is_bare_label):
-                opener, depth = start if is_label else "cells" * (row.cells > 1), 0
+            back, ahead, wording, gap = (
+                rows[index - 1],
+                rows[(index + 1) % len(rows)],
+                wordings[index],
+                self._gaps[index],
+            )
+            (look, kind), likeness = self._looks[styles[index]], _likeness(styles[index], styles[index - 1])
+            is_label, is_close = wording.start in ("caption.", "captionA"), gap in "0123"
+            is_after_label = depth == 1 and opener.startswith("caption") and len(back.text) < 20
+            if is_label or row.cells > 1 or ((not is_close or likeness == "s") and not is_after_label):
+                opener, depth = wording.start if is_label else "cells" * (row.cells > 1), 0
             depth += 1
-            listed = self._listed[index]
-            is_short = rows[back].right < row.right - 2 * row.size
-            words = row.text.split(" ", 2)
-            yield [
-                *look,
-                f"z{zone}|{kind}",
-                f"Z{zone}|{self._densities[index]}",
-                f"^{start}|{row.is_mixed:d}",
-                f"^^{start}|{above in '0123':d}",
-                f"#{counted[index][:2]}{wording.has_name:d}",
-                f"O{opener}|{like_above == 's':d}{above in '0123':d}{wordings[back].end == '.':d}{is_short:d}",
-                f"M{margins[index][0] > '0':d}{margins[index][1] > '1':d}{shift == 1:d}{next_shift == 3:d}|{listed:d}",
-                f"p{wording.part}|{kind}",
-                f"P{wordings[back].part}|{wordings[ahead].part}",
-                f"g{above}|{like_above}|{listed:d}",
-                f"G{below}|{like_below}",
-                f"gg{above}{below}|{kind}",
-                f"i{shift}|{next_shift}|{listed:d}",
-                f"m{margins[index]}|{listed:d}",
-                f"w{widths[index]}|{end}|{kind}",
-                f"W{widths[back]}{wordings[back].end}|{above == 'x':d}{listed:d}",
-                f"s{start}|{kind}",
-                f"S{start}|{above}|{wordings[back].end}",
-                f"n{counted[index]}|{listed:d}",
-                f"N{wording.has_name:d}{wordings[back].end}{is_short:d}{listed:d}",
-                f"y{wordings[back].is_dated:d}{wording.is_dated:d}{wordings[ahead].is_dated:d}{wording.has_name:d}",
-                f"o{opener}|{min(depth, 3)}|{kind}",
-                f"c{min(rows[back].cells, 2)}{min(row.cells, 4)}{min(rows[ahead].cells, 2)}",
-                f"l{rows[back].is_lead:d}{row.is_lead:d}{end}|{kind}",
-                f"a{self._looks[styles[ahead]][1]}|{wordings[ahead].start}|{widths[ahead] > 3:d}",
-                f"k{self._looks[styles[back]][1]}|{kind}|{self._looks[styles[ahead]][1]}",
-                f"e{last_end}|{kind}|{start}",
-                f"h{bisect((0.07, 0.12, 0.8, 0.92), row.height)}|{min(row.page, 3)}",
-                f"t{_texture(row.text)}",
-                f"1{words[0].lower()[:9] if words[0].isalpha() else ''}",
-            ]
-            if style == self.body:
-                last_end = f"{end}{widths[index] > 3:d}"
+            if row.cells > 2 and min(back.cells, ahead.cells) > 1 and not self._listed[index]:
+                yield ["table"]
+                continue
+            is_inside = gap in "12" and likeness == "=" and min(widths[index - 1], widths[index]) > 3
+            if is_inside and wording.start == "lower" and not (self._listed[index] or wording.has_name):
+                yield [f"inside{self._zones[index]}|{kind}", f"inside{opener}", "inside" + look[0]]
+            else:
+                closed, short = _FLAG[wordings[index - 1].end == "."], _FLAG[back.right < row.right - 2 * row.size]
+                yield [
+                    *look,
+                    *self._of_place(index, kind, likeness),
+                    *self._of_words(index, kind, short),
+                    f"O{opener}|{_FLAG[likeness == 's']}{_FLAG[is_close]}{closed}{short}",
+                    f"o{opener}|{min(depth, 3)}|{kind}",
+                    f"e{last_end}|{kind}|{wording.start}",
+                ]
+            if styles[index] == self.body:
+                last_end = wording.end + _FLAG[widths[index] > 3]
 
-    def _find_zones(self) -> list[str]:
-        """For each row, the part that the last telling heading opened. A structured abstract has them too."""
-        rows, parts = self.rows, [wording.part for wording in self._wordings]
-        openings = [at for at, part in enumerate(parts) if part == "opening" and not rows[at].text.endswith(":")]
-        early = [at for at in openings if rows[at].page <= max(3, rows[openings[0]].page) and not rows[at].is_lead]
-        first = max(early, key=lambda at: (rows[at].size, at), default=0)
-        zones, zone, list_style = [], "front" if first else "unknown", None
-        for index, part in enumerate(parts):
-            if index == first > 0 or (index > first and part in ("usual", "appendix") and zone != "unknown"):
-                zone = "body" if zone != "references" or self._stands_apart(index) else zone
-            elif index > first and part == "references" and self._opens_list(index):
-                zone, list_style = part, Counter(self._styles[index + 1 : index + 9]).most_common(1)[0][0]
-            elif zone != "references" and self._styles[index] == list_style and self._reads_as_list(index):
-                zone = "references"  # notes and floats can interrupt a list
-            elif index > first and part == "notes" and rows[index].page > 1 and self._stands_apart(index):
-                zone = part
-            zones.append(zone)
-        return zones
+    def _of_place(self, index: int, kind: str, likeness: str) -> list[str]:
+        """Its gaps, indents and width, and the looks of its neighbours."""
+        rows, styles, widths, wordings = self.rows, self._styles, self._widths, self._wordings
+        back, ahead, row = index - 1, (index + 1) % len(rows), rows[index]
+        above, below, listed = self._gaps[index], self._gaps[index + 1], _FLAG[self._listed[index]]
+        shift = "x" if above == "x" else bisect(_SHIFTS, (row.left - rows[back].left) / row.size)
+        next_shift = "x" if below == "x" else bisect(_SHIFTS, (rows[ahead].left - row.left) / row.size)
+        margin = self._margin(index) if self._listed[index] or wordings[index].is_citing else "--"
+        end, next_kind = wordings[index].end, self._looks[styles[ahead]][1]
+        return [
+            f"g{above}|{likeness}|{listed}",
+            f"G{below}|{_likeness(styles[index], styles[ahead])}",
+            f"gg{above}{below}|{kind}",
+            f"i{shift}|{next_shift}|{listed}",
+            f"m{margin}|{listed}",
+            f"M{_FLAG[margin[0] > '0']}{_FLAG[margin[1] > '1']}{_FLAG[shift == 1]}{_FLAG[next_shift == 3]}|{listed}",
+            f"w{widths[index]}|{end}|{kind}",
+            f"W{widths[back]}{wordings[back].end}|{_FLAG[above == 'x']}{listed}",
+            f"c{min(rows[back].cells, 2)}{min(row.cells, 4)}{min(rows[ahead].cells, 2)}",
+            f"l{_FLAG[rows[back].is_lead]}{_FLAG[row.is_lead]}{end}|{kind}",
+            f"a{next_kind}|{wordings[ahead].start}|{_FLAG[widths[ahead] > 3]}",
+            f"k{self._looks[styles[back]][1]}|{kind}|{next_kind}",
+            f"h{bisect((0.07, 0.12, 0.8, 0.92), row.height)}|{min(row.page, 3)}",
+        ]
 
-    def _citing_densities(self) -> list[int]:
-        """How much the rows around each read like references, from 0 to 4: with names, years and page numbers."""
-        marks = [w.has_name + w.is_dated + w.is_citing for w in self._wordings]
-        sums = [0] * 5 + list(accumulate(marks + [0] * 4))
-        return [bisect((3, 7, 10, 13), after - before) for before, after in zip(sums, sums[9:], strict=False)]
-
-    def _stands_apart(self, index: int) -> bool:
-        return self._styles[index] != self._styles[index - 1]
-
-    def _opens_list(self, index: int) -> bool:
-        """The word may head a table's column, or be a line of the contents."""
-        following = zip(self.rows[index + 1 : index + 9], self._wordings[index + 1 : index + 9], strict=True)
-        return any(wording.is_dated and row.cells < 3 for row, wording in following)
-
-    def _reads_as_list(self, index: int) -> bool:
-        following = self._wordings[index : index + 8]
-        return following[0].has_name and sum([w.has_name + w.is_dated + w.is_citing for w in following]) > 7
+    def _of_words(self, index: int, kind: str, short: str) -> list[str]:
+        """How it and its neighbours read, and in which part of the paper it lies."""
+        row, wordings, zone, above = self.rows[index], self._wordings, self._zones[index], self._gaps[index]
+        back, own, ahead = wordings[index - 1], wordings[index], wordings[(index + 1) % len(wordings)]
+        listed, named, count = _FLAG[self._listed[index]], _FLAG[own.has_name], self._count(index)
+        first = row.text.partition(" ")[0]
+        return [
+            f"z{zone}|{kind}",
+            f"Z{zone}|{self._densities[index]}",
+            f"p{own.part}|{kind}",
+            f"P{back.part}|{ahead.part}",
+            f"^{own.start}|{_FLAG[row.is_mixed]}",
+            f"^^{own.start}|{_FLAG[above in '0123']}",
+            f"s{own.start}|{kind}",
+            f"S{own.start}|{above}|{back.end}",
+            f"#{count[:2]}{named}",
+            f"n{count}|{listed}",
+            f"N{named}{back.end}{short}{listed}",
+            f"y{_FLAG[back.is_dated]}{_FLAG[own.is_dated]}{_FLAG[ahead.is_dated]}{named}",
+            f"t{_texture(row.text)}",
+            f"1{first.lower()[:9] if first.isalpha() else ''}",
+        ]
 
     def _body_style(self) -> Style:
         lengths: Counter[Style] = Counter()
@@ -188,7 +161,7 @@ class Features:
         opens_text = share([self.body in self._styles[at + 1 : at + 3] for at in indexes])
         listed = share([self._listed[at] for at in indexes])
         named = min(2, sum([wordings[at].part in ("opening", "usual", "references") for at in indexes]))
-        captioned = share([any(w.start == "caption." for w in wordings[max(0, at - 2) : at + 1]) for at in indexes])
+        captioned = share([at in self._captioned for at in indexes])
         long = share([len(rows[at].text) > 45 and rows[at].cells == 1 for at in indexes])
         pages = min(3, len({rows[at].page for at in indexes}))
         if opens_text > 2 and relative > 1:
@@ -198,7 +171,7 @@ class Features:
         look = [f"F{face}|{relative}", f"O{opens_text}|{pages}", f"L{listed}|{long}", f"H{named}|{opens_text > 1:d}"]
         return [*look, f"C{captioned}|{long}"], kind
 
-    def _counted(self) -> list[str]:
+    def _counted(self) -> Callable[[int], str]:
         """Whether a row's number follows that of an earlier row, and whether a later one follows it."""
         follows, leads = [False] * len(self.rows), [False] * len(self.rows)
         seen: dict[tuple[str, int], int] = {}
@@ -209,26 +182,19 @@ class Features:
                     follows[index] = leads[before] = True
                 seen[wording.start, wording.number] = index
         chained = [a or b for a, b in zip(follows, leads, strict=True)]
-        return [
+        return lambda at: (
             f"{follows[at]:d}{leads[at]:d}{any(chained[max(0, at - 8) : at]):d}{any(chained[at + 1 : at + 9]):d}"
-            for at in range(len(chained))
-        ]
+        )
 
-    def _margins(self) -> list[str]:
-        """Whether the lines nearby in the column start further out or further in, and how those end before them."""
-        rows, margins, column = self.rows, [], 0
-        columns = [column := column + (drop < 0) for drop in self._drops]
-        for index, row in enumerate(rows):
-            first, size, left = max(0, index - _NEAR), row.size, row.left
-            shifts = [
-                other.left - left
-                for other, own in zip(rows[first : index + _NEAR + 1], columns[first : index + _NEAR + 1], strict=False)
-                if own == columns[index] and -0.3 < other.size - size < 0.3
-            ]
-            outer = sum([-7 * size < shift < -0.4 * size for shift in shifts])
-            inner = sum([0.4 * size < shift < 7 * size for shift in shifts])
-            margins.append(f"{bisect((1, 3, 7), outer)}{bisect((1, 3, 7), inner)}")
-        return margins
+    def _margin(self, index: int) -> str:
+        """How many of the lines nearby in the column start further out, and how many further in."""
+        row, outer, inner = self.rows[index], 0, 0
+        for other in self.rows[max(0, index - _NEAR) : index + _NEAR + 1]:
+            shift = (other.left - row.left) / row.size
+            if other.page == row.page and -0.3 < other.size - row.size < 0.3:
+                outer += -7 < shift < -0.4
+                inner += 0.4 < shift < 7
+        return f"{bisect((1, 3, 7), outer)}{bisect((1, 3, 7), inner)}"
 
 
 def _drop(above: Row, row: Row) -> float:
@@ -239,30 +205,6 @@ def _drop(above: Row, row: Row) -> float:
 
 def _likeness(style: Style, other: Style) -> str:
     return "=" if style == other else "f" if abs(style[1] - other[1]) < 0.6 else "s"
-
-
-def _wording(text: str) -> _Wording:
-    first, last, number, rest = text[0], text[-1], 0, text
-    if first.islower():
-        start = "address" if text.startswith(("http", "doi", "www")) else "lower"
-    elif label := CAPTION.match(text):
-        after = text[label.end() : label.end() + 1]
-        start = "caption." if label["mark"] or not after else "captionA" if after.isupper() else "captiona"
-    elif (section := SECTION_NUMBER.match(text)) and (section[1] or first.isalpha()):
-        start = "1.1" + "Aa"[not text[section.end()].isupper()] if section[1] else "A."
-    elif entry := ENTRY_NUMBER.match(text):
-        number, rest = int(entry[entry.lastindex or 0]), text[entry.end() :]
-        start = f"number{entry.lastindex}"
-    elif key := ENTRY_KEY.match(text):
-        start, rest = "key", text[key.end() :]
-    elif first.isalpha():
-        start = "upper" if text[:12].isupper() else "title"
-    else:
-        start = "digit" if first.isdigit() else "(" if first == "(" else "dash" if DITTO.match(text) else "sign"
-    end = last if last in ".,:;-)" else "a" if last.isalpha() else "1" if last.isdigit() else "?"
-    has_name = ("," in text or "." in text) and bool(NAME.match(rest[:45]))
-    is_citing = has_name or bool(CITATION.search(text))
-    return _Wording(part_named(text), start, end, bool(YEAR.search(text)), has_name, is_citing, number)
 
 
 def _texture(text: str) -> str:

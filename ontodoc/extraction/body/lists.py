@@ -13,7 +13,7 @@ _FEWEST = 3  # dated entries in a list that no heading announces
 _LONGEST_GAP = 30  # rows that the labeller may have missed inside a list
 
 
-def regularize(rows: list[Row], labels: list[str]) -> None:
+def mend_lists(rows: list[Row], labels: list[str]) -> None:
     for index, label in enumerate(labels):
         if label == "entry" and (found := CAPTION.match(rows[index].text)) and found["mark"]:
             labels[index] = "caption"

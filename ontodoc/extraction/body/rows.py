@@ -9,12 +9,13 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ontodoc.extraction.body.cues import CAPTION, ENTRY_NUMBER, NAME, YEAR, part_named
+from ontodoc.extraction.body.cues import CAPTION, ENTRY_NUMBER, part_named
 from ontodoc.pdf.lines import Line, make_line
 from ontodoc.pdf.paragraphs import in_reading_order
 from ontodoc.pdf.words import Font, Page, Word
 
-_LEAD = re.compile(r"(?:[\d.]+ )?.{3,}?[.:?](?= [^a-z])")
+_AUTHORS = re.compile(r" [A-Z]{1,3},|, [A-Z]\.|et al|(?:19|20)\d\d")
+_FIGURE = re.compile(r"Figure \d+")
 _NOT_WORDING = re.compile(r"[\d\s]")
 
 Style = tuple[Font, float]
@@ -53,6 +54,9 @@ def rows_of(pages: list[tuple[Page, list[Line]]]) -> list[Row]:
         blocks = _blocks(whole)
         for line in whole if all(starmap(_reads_on, pairwise(blocks))) else in_reading_order(blocks):
             rows += _rows(line, page, cells.get(id(line), 1), usual)
+    for row, below in pairwise(rows):  # as in `_without_overprint`, where the reader took the line for plain prose
+        if " Figure " in row.text and row.text[:12] == below.text[:12] and (label := _FIGURE.search(row.text)):
+            row.text = label[0]
     return rows
 
 
@@ -66,6 +70,10 @@ def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     for lines in pages:
         levels = sorted({round(line.baseline) for line in lines})
         edges = {*levels[:3], *levels[-3:]}
+        for line in (
+            line for line in lines[:9] if CAPTION.match(line.text)
+        ):  # captions may start alike, page after page
+            edges -= {level for level in levels[:3] if level >= round(line.baseline)}
         outermost.append({id(line): look(line) for line in lines if round(line.baseline) in edges})
         apart = [edge for edge, next_ in (levels[:2], levels[:-3:-1]) if abs(edge - next_) > 22] if levels[1:] else []
         numbers.update(id(line) for line in lines if line.text.isdigit() and round(line.baseline) in apart)
@@ -126,36 +134,46 @@ def _reads_on(block: list[Line], following: list[Line]) -> bool:
 
 
 def _rows(line: Line, page: Page, cells: int, usual: Font) -> Iterator[Row]:
+    if "Figure" in line.text and len(line.words) > 2:
+        line = _without_overprint(line)
     text, words, font = line.text, line.words, line.font
     size = line.size if len(words) == 1 or not text[:20].isupper() else max(map(attrgetter("size"), words))
     row = Row(text, page.number, line.left, line.right, line.baseline, size, font, cells)
     row.height = line.baseline / page.height
     first = words[len(words) > 2 and words[0].text.replace(".", "").isdigit()]  # a section's number may be plain
-    row.is_mixed = first.font != words[-1].font or _is_prose_with_lead(words)
-    length = row.is_mixed and cells == 1 and first.font != usual and _lead_length(text, words, first.font)
-    if length and not (CAPTION.match(text) or NAME.match(text[:length]) or YEAR.search(text, 0, length)):
+    row.is_mixed = first.font != words[-1].font or first.font != font
+    length = row.is_mixed and cells == 1 and first.font != usual and _lead_length(text, words, first.font, usual)
+    if length:
         edge = line.left + (line.right - line.left) * length / len(text)
         yield replace(row, text=text[:length], right=edge, size=first.size, font=first.font, is_lead=True)
-        row.text, row.size = text[length:].strip(), words[-1].size
-        row.font = words[-1].font if words[-1].font != first.font else usual
+        row.text, row.size = text[length:].strip(), max(word.size for word in words[-3:])
+        row.font = usual if any(word.font == usual for word in words) else words[-1].font
     yield row
 
 
-def _is_prose_with_lead(words: list[Word]) -> bool:
-    """Where a line of prose changes its font, the reader gives only the first word apart."""
-    return len(words) == 2 and " " in words[1].text and " " not in words[0].text and words[0].text[0].isalpha()
+def _without_overprint(line: Line) -> Line:
+    """Some publishers hide a figure's title behind its label, for the bookmarks."""
+    label = next((word for word in line.words if word.text.startswith("Figure")), line.words[0])
+    others = [word for word in line.words if word.font != label.font]
+    is_covered = any(word.left < label.right - label.size and word.right > label.left + label.size for word in others)
+    if is_covered or (label is not line.words[0] and label.left < line.left + label.size):
+        return make_line([word for word in line.words if word.font == label.font])
+    return line
 
 
-def _lead_length(text: str, words: list[Word], font: Font) -> int:
-    """Of a heading that runs into its paragraph."""
-    if _is_prose_with_lead(words):
-        lead = _LEAD.match(text)
-        return lead.end() if lead else 0
+def _lead_length(text: str, words: list[Word], font: Font, usual: Font) -> int:
+    """Of a heading that runs into its paragraph. A reference's authors or a caption's label are none."""
     length = 0
     for word in words:
-        if length and word.font != font and word.font == words[-1].font:
-            rest = text[length:].lstrip(".: ")
-            is_parted = text[length - 1 : length + 1].strip(".: ") != text[length - 1 : length + 1]
-            return len(text) - len(rest) - 1 if length > 3 and is_parted and len(rest) > 2 and rest[0].isupper() else 0
+        if length and word.font != font and word.font in (usual, words[-1].font):
+            rest = text[length:].lstrip(".:—– ")
+            lead = text[: len(text) - len(rest)].rstrip()
+            is_other = _AUTHORS.search(lead) or CAPTION.match(text) or lead[0] == "("
+            is_parted = lead[-1] in ".:—–" or rest[:2].istitle()
+            return (
+                len(lead)
+                if len(lead) > 4 and len(rest) > 2 and not rest[0].islower() and is_parted and not is_other
+                else 0
+            )
         length += len(word.text) + (not word.glued and length > 0)
     return 0

@@ -8,8 +8,8 @@ from harvest.lexicon import PARTICLES
 
 # An address is one token, with any piece that a line's end has parted from it.
 TOKEN = re.compile(
-    r"(?:https?: ?//|www\.|(?<![\d.])10\. ?\d{4,9} ?/) ?\S*[^\s.,;)\]](?:(?:[./_-] |(?<=[/_-]) | (?=[./_-]\w))"
-    r"(?=\S*[\d/])(?!\(|(?:19|20)\d\d\b)\S*[^\s.,;)\]])*|[^\W_]+"
+    r"(?=\w)(?:(?:https?: ?//|www\.|(?<![\d.])10\. ?\d{4,9} ?/) ?\S*[^\s.,;)\]](?:(?:[./_-] |(?<=[/_-]) | (?=[./_-]\w))"
+    r"(?=\S*[\d/])(?!\(|(?:19|20)\d\d\b)\S*[^\s.,;)\]])*|[^\W_]+)"
 )
 YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?=[a-z]?$)")
 _SAME_MARKS = str.maketrans("–—−‐‑“”„«»‘’", '-----"""""\'\'')
@@ -60,6 +60,7 @@ def features(text: str, tokens: list[re.Match[str]]) -> list[list[str]]:
             [
                 *word.own,
                 *phrases[index],
+                before,
                 f"<{before}|{word.shape}",
                 f">{word.shape}|{after}",
                 f"b{back.kind}|{before}|{word.kind}",
@@ -95,14 +96,11 @@ def _phrases(words: list[_Word], gaps: list[str]) -> list[tuple[str, str]]:
 
 @lru_cache(4096)
 def _gap(text: str) -> str:
-    return (
-        " "
-        if text == " "
-        else " & "
-        if text == " & "
-        else text.translate(_SAME_MARKS).replace(" ", "")[:3]
-        + ("_" if text.endswith(" ") and text.strip() in ("-", "–", "'", "’", ":") else "")
-    )
+    """Its first marks. A space matters only after those that may also stand inside a word."""
+    if text in (" ", " & "):
+        return text
+    marks = text.replace("``", '"').replace("''", '"').translate(_SAME_MARKS).replace(" ", "")
+    return marks[:3] + "_" * (text.endswith(" ") and marks in ("-", "'", ":"))
 
 
 @lru_cache(1 << 15)

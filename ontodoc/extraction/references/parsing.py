@@ -12,7 +12,7 @@ from ontodoc.normalize.identifiers import find_arxiv, find_doi
 from ontodoc.normalize.text import clean
 from ontodoc.record import Record
 
-MODEL = Labeller(Path(__file__).with_name("references.crf"), version=1)
+MODEL = Labeller(Path(__file__).with_name("references.crf"), version=2)
 LONGEST = 5000  # characters; a longer text is no reference, and stays unparsed
 
 # Web of Science gives its references in one form: "Chen H, 2018, J HAZARD MATER, V343, P140, DOI 10.1016/...".
@@ -60,10 +60,12 @@ def _from_index(match: re.Match[str]) -> Record:
 
 
 def _from_labels(text: str, tokens: list[re.Match[str]]) -> Record:
+    """A label has a "+" where a field of words goes on, so that the model can learn which marks start one."""
     fields: dict[str, str] = {}
     year = None
-    for label, start, end in runs(MODEL.tag(features(text, tokens))):
-        fields.setdefault(label, _stretch(text, tokens[start].start(), tokens[end - 1].end()))
+    for label, start, end in runs(label.rstrip("+") for label in MODEL.tag(features(text, tokens))):
+        if label not in fields:
+            fields[label] = _stretch(text, tokens[start].start(), tokens[end - 1].end())
         if label == "date" and not year:
             year = next((int(found[0]) for token in tokens[start:end] if (found := YEAR.match(token[0]))), None)
     pages = fields.get("pages", "")

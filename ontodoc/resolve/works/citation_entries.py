@@ -82,7 +82,7 @@ class Entry:
         has_title = title.likeness >= Likeness.SUBTITLED
         if record.year in self._years and _places_of(record) & self._places:
             named = [_is_named(author, self._byline) for author in record.authors]
-            if has_title or any(named):
+            if has_title or any(named[:1]) or 2 * sum(named) >= len(named) > 0:
                 return _BY_PLACE + title.likeness + all(named)
         support = self._support(record, title) if has_title else 0
         return support and 2 * title.likeness + support

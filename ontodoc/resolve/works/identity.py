@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from ontodoc.normalize.text import squeeze
 from ontodoc.record import Record, gist
@@ -123,7 +124,10 @@ def _conflict(ones: list[Citation], others: list[Citation]) -> bool:
 
     if dois := pairs("doi"):
         return differ("paper") or not any(one.startswith(other) or other.startswith(one) for one, other in dois)
-    return differ("paper") or differ("arxiv") or (differ("page") and (differ("volume") or not pairs("volume")))
+    is_misprint = not differ("volume") and any(
+        len(one) > 2 and OSA.distance(one, other) < 2 for one, other in pairs("page")
+    )
+    return differ("paper") or differ("arxiv") or (differ("page") and not is_misprint)
 
 
 def described(records: list[Record]) -> Record:
