@@ -141,3 +141,10 @@ def test_an_export_that_is_added_back_vouches_for_nothing_unless_it_was_edited(l
     report = library.add(path)
     assert (report.counts, library.show("Another Title").record.volume) == ({"joined": 1}, "77")
     assert "edit --from" in report.notices[0]
+
+
+def test_a_paper_is_corrected_by_one_row_only(full, tmp_path):
+    id_ = full.show("Tide Mills").id
+    (path := tmp_path / "a.csv").write_text(f"id,volume\n{id_},3\n{id_},4\n")
+    assert full.edit_from(path).failures == [f"line 3: {id_} is already corrected by line 2"]
+    assert full.show(id_).record.volume == "3"

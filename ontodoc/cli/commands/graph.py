@@ -135,6 +135,8 @@ def export(
     say(f"Exported {count:,} paper{'s' * (count != 1)}.")
     if chosen == "dc-csv" and not format_:
         say("This is DSpace's CSV. For a table to correct papers in, give --format csv or write an .xlsx file.")
+    if chosen == "dc-csv" and not options["collection"]:
+        say("DSpace needs a collection in each row: --collection HANDLE fills that column.")
     if chosen == "dc-csv" and count > DSPACE_ROWS and not Path(output or "-").is_dir():
         say(f"By default DSpace takes {DSPACE_ROWS:,} rows at a time. With -o DIR/ they come in files of that size.")
 

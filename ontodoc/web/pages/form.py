@@ -126,6 +126,9 @@ def _meant(field: str, typed: Any, record: Record) -> Any:
     if field == "subjects":
         known = {subject.key: subject for subject in record.subjects}
         return [known.get(key, key) for key in typed]
+    if field in ("editors", "advisors"):  # those who stay are not read anew
+        people = {person.name: person for person in getattr(record, field)}
+        return [people.get(name.strip(), name) for name in typed.split(";")]
     if field in LISTS:
         return typed.split(";")
     return list(map(_value, typed)) if field.startswith("terms.") else typed
