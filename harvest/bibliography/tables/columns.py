@@ -78,7 +78,7 @@ class _Columns:
 
     def __init__(self, header: list[str], mapped: Mapping[str, str]) -> None:
         self._header, self._names = header, _names(header, mapped)
-        self._terms = [_DUBLIN_CORE.fullmatch(heading) for heading in header]
+        self._terms = [_DUBLIN_CORE.fullmatch(heading.replace(" ", "")) for heading in header]
         self._filled: set[int] = set()
         self._made_dates: list[str] = []
         if not set(self._names).isdisjoint(HEADINGS.parts["title"]):
