@@ -115,6 +115,7 @@ def citing_paper(style: str, number: int, works: list[dict]) -> bytes:
         + ("" if "revtex" in PREAMBLES[style] else rf"\bibliographystyle{{{style}}}")
         + rf"\bibliography{{works}}\appendix\section{{Proofs}}{PROSE}\end{{document}}"
     )
+    source = r"\PassOptionsToPackage{expansion=false}{microtype}" + source  # so that bitmap fonts will do
     return typeset(source, bibliography=bibtex(works))
 
 

@@ -6,10 +6,13 @@ from itertools import pairwise
 
 from ontodoc.extraction.body.cues import CAPTION, ENTRY_NUMBER, YEAR, part_named
 from ontodoc.extraction.body.rows import Row
+from ontodoc.extraction.body.wording import wording_of
 
+_LEADER = re.compile(r"(?:\. ?){6}")
 _CLOSED = re.compile(r"(?:, \d{4}|\d[-–]\d+)\.$")
 _NAMES = re.compile(r"[^\W\da-z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,2},)")
 _FEWEST = 3  # dated entries in a list that no heading announces
+_SURE = 10  # dated entries that are a list, however their authors are spelt
 _LONGEST_GAP = 30  # rows that the labeller may have missed inside a list
 
 
@@ -17,6 +20,8 @@ def mend_lists(rows: list[Row], labels: list[str]) -> None:
     for index, label in enumerate(labels):
         if label == "entry" and (found := CAPTION.match(rows[index].text)) and found["mark"]:
             labels[index] = "caption"
+        elif label.startswith("entry") and _LEADER.search(rows[index].text):
+            labels[index] = "other"  # a line of the contents
     _drop_strays(rows, labels)
     _fill_gaps(rows, labels)
     listed = [index for index, label in enumerate(labels) if label.startswith("entry")]
@@ -26,12 +31,13 @@ def mend_lists(rows: list[Row], labels: list[str]) -> None:
 
 
 def _drop_strays(rows: list[Row], labels: list[str]) -> None:
-    """Numbered steps and criteria look like entries, but have no years."""
+    """Numbered steps, footnotes and contents look like entries, but lack their years or their authors."""
     headings = [index for index, label in enumerate(labels) if label == "heading"]
     for start, end in pairwise([0, *headings, len(rows)]):
         listed = [index for index in range(start, end) if labels[index].startswith("entry")]
         dated = sum(bool(YEAR.search(rows[index].text)) for index in listed)
-        if listed and dated < max(_FEWEST, 0.4 * labels[start:end].count("entry")):
+        named = [wording_of(rows[index].text).has_name for index in listed if labels[index] == "entry"]
+        if listed and (dated < max(_FEWEST, 0.4 * len(named)) or 3 * sum(named) < len(named) < _SURE):
             before = rows[max(0, listed[0] - 3) : listed[0]]
             if all(part_named(row.text) != "references" for row in (rows[start], *before)):
                 for index in listed:
