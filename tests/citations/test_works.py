@@ -118,6 +118,14 @@ def test_an_upload_that_joins_a_live_paper_brings_its_list_once_reviewed(library
     assert (len(most_cited(library)), library.search("batch").total) == (1, 1)
 
 
+def test_an_attached_pdf_brings_its_list_and_undo_takes_it_away(library, tmp_path):
+    library.add(Record(title=TITLES[0]))
+    library.attach(TITLES[0], paper_pdf(tmp_path / "a.pdf", references=SPELLINGS[:1]))
+    assert (most_cited(library), library.search("batch").total) == ([(COSTS.lower(), 1)], 1)
+    library.undo()
+    assert (most_cited(library), library.search("batch").total) == ([], 0)
+
+
 def test_a_purge_leaves_no_entry_text_or_work_of_the_paper(library, tmp_path):
     library.add(paper_pdf(tmp_path / "a.pdf", references=[SPELLINGS[1], OTHERS[2]]))
     library.add(citing(0, SPELLINGS[2]), citing(1, OTHERS[0]))
