@@ -1,5 +1,6 @@
 import textwrap
 
+import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -57,6 +58,16 @@ def test_entries_come_back_whole_in_any_layout(tmp_path_factory, count, **layout
 @pytest.mark.parametrize("heading", ["7 REFERENCES", "Literature Cited", "Referências Bibliográficas", "Literatur"])
 def test_headings(tmp_path, heading):
     assert listed(tmp_path, ENTRIES[:5], heading=heading) == ENTRIES[:5]
+
+
+@pytest.mark.parametrize("label", ["", "[{}] "])
+def test_each_chapter_may_end_in_a_list(tmp_path, label):
+    with pypdfium2.PdfDocument.new() as thesis:
+        for start in (0, 20, 40):
+            listed(tmp_path, ENTRIES[start : start + 20], label=label)
+            thesis.import_pages(pypdfium2.PdfDocument((tmp_path / "list.pdf").read_bytes()))
+        thesis.save(tmp_path / "thesis.pdf")
+    assert read_references((tmp_path / "thesis.pdf").read_bytes()) == ENTRIES[:60]
 
 
 def test_a_numbered_list_needs_no_heading(tmp_path):
