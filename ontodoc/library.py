@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from ontodoc.ingest.uploads import Upload
     from ontodoc.ledger.tables.accounts import Accounts
     from ontodoc.resolve.duplicates import Duplicate, Kind
+    from ontodoc.resolve.papers.merges import SourceCount, UnsureMerge
     from ontodoc.resolve.papers.values import Disagreement
     from ontodoc.search.browsing import CitedWork, Coauthors, Profile, Reference
     from ontodoc.search.finder import Finder
@@ -319,6 +320,18 @@ class Library:
         from ontodoc.resolve.duplicates import duplicates
 
         return duplicates(self.ledger, kind, limit)
+
+    def unsure_merges(self) -> list[UnsureMerge]:
+        """The sources that matching made one paper on little evidence, the least sure first."""
+        from ontodoc.resolve.papers.merges import unsure_merges
+
+        return unsure_merges(self.ledger)
+
+    def source_counts(self) -> list[SourceCount]:
+        """How many records each file or site gave, and how many of them were merged into earlier ones."""
+        from ontodoc.resolve.papers.merges import source_counts
+
+        return source_counts(self.ledger)
 
     def merge(self, survivor: Thing, *others: Thing) -> Step:
         """Make papers, people or organizations one. The survivor's values win, and the others' IRIs lead to it."""

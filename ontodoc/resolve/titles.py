@@ -20,10 +20,19 @@ _FORMAT = (
 )
 _FORMAT_NOTE = re.compile(rf"[(\[]{_FORMAT}[)\]]|^{_FORMAT}(?::| -)|(?::| -|,) {_FORMAT}\.?$", re.IGNORECASE)
 _FORMAT_MARK = re.compile(r"[(\[:,]| -")  # spares most titles the slower pattern
+_DATABASE_NOTE = re.compile(  # as Ovid and PubMed append them
+    r"(?<=.)\[(?:review|\d+ refs?|see comments?|[\w ]+ appears in [^\]]*"
+    r"|(?:article )?in \w+|[a-z]+(?:ese|ish|an|ch))\]",
+    re.IGNORECASE,
+)
+_PROTOCOL = re.compile(
+    r"\b(?:(?:study|trial|review) protocol|rationale and design"
+    r"|protocol (?:for|of) an? (?:\w+ ){0,8}(?:trial|study|review))"
+)
 _SUBTITLE = re.compile(r"[:?!(\[–—;]| -+ |--|\. ")
 _NOTICES = word_set(
-    "addendum appendix comment comments commentary correction corrections corrigendum discussion errata erratum"
-    " rejoinder reply response retraction supplement supplemental supplementary"
+    "addendum appendix comment comments commentary concern correction corrections corrigendum discussion errata"
+    " erratum rejoinder reply response retraction supplement supplemental supplementary"
 )
 _NUMBERS = {
     word: str(number)
@@ -36,6 +45,9 @@ _NUMBERS = {
     for number, word in enumerate(words.split(), 1)
 }
 _PART = re.compile(r"\b(?:part|pt|vol|volume|chapter|teil|partie|parte) (\w+)")
+_QUALIFIER = re.compile(r"\b(?:after|among|for|in|under|with)\b", re.IGNORECASE)  # "... in children"
+_DIRECTION = re.compile(r"\b(?:in)?(to|from)\b")
+_BRITISH = re.compile(r"(?<=[iy])s(?=[aei])|(?<=o)u(?=r)|[ao](?=e)|(?<=l)l")  # randomised, tumour, anaemia, modelling
 _DIGITS = re.compile(r"\d+")
 _RECURRING = word_set(
     "about abstracts acknowledgement acknowledgements acknowledgment acknowledgments announcement announcements"
@@ -62,11 +74,16 @@ class Likeness(IntEnum):
 @lru_cache(maxsize=1 << 12)
 def title_words(title: str) -> tuple[str, ...]:
     """The words that name the work: no small ones, and no note such as "(Extended Abstract)"."""
-    title = html.unescape(title)
+    title = _bare(title)
     if len(title) < _LONGEST_PAIR and _FORMAT_MARK.search(title):
         title = _FORMAT_NOTE.sub(" ", title)
     title = title.replace("++", "pp").replace("#", "sharp")
     return tuple(filterfalse(SMALL_WORDS.__contains__, fold(title).split()))
+
+
+def _bare(title: str) -> str:
+    title = html.unescape(title)
+    return _DATABASE_NOTE.sub("", title).rstrip(". ") if "[" in title else title
 
 
 def is_recurring(words: Sequence[str]) -> bool:
@@ -75,8 +92,8 @@ def is_recurring(words: Sequence[str]) -> bool:
 
 
 def marks_differ(one: str, other: str) -> bool:
-    """Whether the titles name different parts of a series, or one is a notice about the other."""
-    one, other = fold(one), fold(other)
+    """Whether the titles name different parts of a series, or one is the other's protocol or a notice about it."""
+    one, other = fold(_bare(one)), fold(_bare(other))
     if one.replace(" ", "") == other.replace(" ", ""):
         return False
     return _parts(one) != _parts(other) or _notices(one) != _notices(other)
@@ -85,7 +102,7 @@ def marks_differ(one: str, other: str) -> bool:
 def likeness(one: str, other: str) -> Likeness:
     words, other_words = title_words(one), title_words(other)
     if "".join(words) == "".join(other_words) or _numbered(words) == _numbered(other_words):
-        return Likeness.EQUAL if words else Likeness.UNLIKE
+        return Likeness.UNLIKE if not words else Likeness.REWORDED if _is_turned(one, other) else Likeness.EQUAL
     if len(one) + len(other) > _LONGEST_PAIR:
         return Likeness.UNLIKE
     if _is_main_title(words, other) or _is_main_title(other_words, one):
@@ -97,7 +114,14 @@ def likeness(one: str, other: str) -> Likeness:
     if 2 * (len(extra) + len(other_extra)) > max(len(words), len(other_words)) + 2:
         return Likeness.UNLIKE
     is_sequel = any(map(_marks_sequel, extra + other_extra))
-    return Likeness.REWORDED if (extra and other_extra) or is_sequel else Likeness.EXTENDED
+    is_narrowed = len(_QUALIFIER.findall(one)) != len(_QUALIFIER.findall(other))
+    return Likeness.REWORDED if (extra and other_extra) or is_sequel or is_narrowed else Likeness.EXTENDED
+
+
+def _is_turned(one: str, other: str) -> bool:
+    """Like "Migration to Poland" and "Migration from Poland"."""
+    directions, others = (_DIRECTION.findall(title.lower()) for title in (one, other))
+    return len(directions) == len(others) and directions != others
 
 
 def _marks_sequel(word: str) -> bool:
@@ -118,13 +142,14 @@ def _parts(title: str) -> set[str]:
 
 def _notices(title: str) -> frozenset[str]:
     words = title.split()
-    return _NOTICES.intersection(words[:3] + words[-2:])
+    notices = _NOTICES.intersection(words[:3] + words[-2:])
+    return notices | {"protocol"} if _PROTOCOL.search(title) else notices
 
 
 def _is_main_title(words: Sequence[str], title: str) -> bool:
     """Whether the words are all that the title has before a subtitle, or after a leading name such as "BERT:"."""
     letters = "".join(words)
-    for mark in _SUBTITLE.finditer(title := html.unescape(title)):
+    for mark in _SUBTITLE.finditer(title := _bare(title)):
         before, after = (title_words(part) for part in (title[: mark.start()], title[mark.end() :]))
         is_subtitle = not all(map(_marks_sequel, _numbered(after))) and (len(after) > 3 or _SEQUELS.isdisjoint(after))
         if letters and (
@@ -153,5 +178,21 @@ def _is_typo(word: str, other: str) -> bool:
         return False
     if long.removeprefix(short) in ("s", "es", "d", "ed", "al"):
         return True
-    is_slip = len(short) > 4 and {word[:5], other[:5]} != {"micro", "macro"}
-    return OSA.distance(word, other) == 1 and (is_slip or sorted(word) == sorted(other))
+    if len(short) > 3 and _american(word) == _american(other):
+        return True
+    # One letter for another often makes a rare word, as in alkene and alkyne.
+    is_slip = sorted(word) == sorted(other) or 4 < len(short) < len(long)
+    return is_slip and OSA.distance(word, other) == 1 and not _are_two_words(word, other)
+
+
+def _american(word: str) -> str:
+    return _BRITISH.sub(lambda match: "z" if match[0] == "s" else "", word).replace("tre", "ter")
+
+
+def _are_two_words(word: str, other: str) -> bool:
+    """Like county and country, which both are in the vocabulary of the subject model."""
+    from ontodoc.subjects.vectors import shipped_vectors
+    from ontodoc.subjects.words import stem
+
+    stems = {stem(word), stem(other)}
+    return len(stems) == 2 and stems <= shipped_vectors().numbers.keys()

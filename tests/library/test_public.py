@@ -1,5 +1,3 @@
-import io
-
 import pytest
 
 from ontodoc import Author, Record
@@ -7,6 +5,7 @@ from ontodoc.export import FORMATS
 from ontodoc.graph.vocabulary import TERMS
 from ontodoc.normalize.emails import without_emails
 from ontodoc.record import FIELDS, Subject, Value
+from tests.library.exports import exported
 
 ORCID = "0000-0002-1825-0097"
 
@@ -51,8 +50,7 @@ def test_no_field_publishes_an_address(library, tmp_path):
     )
     library.add(record, note)
     for name in FORMATS:
-        library.export(name, out := io.BytesIO())
-        assert b"quux" not in out.getvalue() and b"Kept" in out.getvalue(), name
+        assert "quux" not in (text := exported(library, name)) and "Kept" in text, name
     assert not library.query('ASK { ?s ?p ?o FILTER CONTAINS(STR(?o), "quux") }')
     assert library.query('ASK { <urn:x:1> ?p "Kept"@en }')
     assert (library.search("quux").total, library.search("kept").total) == (0, 1)

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from ontodoc import Library
 from ontodoc.errors import InputError, NotFoundError
 from ontodoc.export import FORMATS
+from tests.library.exports import exported
 
 ADDRESS = "planted@example.org"
 ORCID = "0000-0002-1825-0097"
@@ -85,7 +86,7 @@ class WritePath(RuleBasedStateMachine):
 
     def teardown(self):
         with self.folder, self.library:
-            outputs = [self.exported(name) for name in FORMATS]
+            outputs = [exported(self.library, name) for name in FORMATS]
             assert not any(secret in output for secret in self.secrets() for output in outputs)
 
     def papers(self):
@@ -98,10 +99,6 @@ class WritePath(RuleBasedStateMachine):
 
     def state(self):
         return [to_builtins(replace(paper, revision=0, datestamp="")) for paper in self.papers()]
-
-    def exported(self, name):
-        self.library.export(name, out := io.BytesIO())
-        return out.getvalue().decode()
 
     def secrets(self):
         hidden = (paper for paper in self.papers() if paper.state != "live")
@@ -227,7 +224,7 @@ class WritePath(RuleBasedStateMachine):
 
     @invariant()
     def nothing_private_is_public(self):
-        graph = self.exported("ntriples")
+        graph = exported(self.library, "ntriples")
         assert not any(secret in graph for secret in self.secrets())
 
     @invariant()

@@ -8,9 +8,13 @@ from hypothesis import strategies as st
 from ontodoc import Library
 from ontodoc.errors import InputError, NotFoundError
 from ontodoc.record import Author, Claim, Record
-from ontodoc.resolve.papers.matching import Verdict, compare, sketch
+from ontodoc.resolve.papers.matching import Verdict, compare
+from ontodoc.resolve.papers.sketches import sketch
 
 TITLE = "Sorting Pebbles on a Moving Conveyor Belt"
+GERMAN = "Kieselsteine auf dem Band sortieren"
+PLACE = {"venue": "Journal of Belts", "volume": "3"}
+LETTER = PLACE | {"doi": "10.1/a", "pages": "43-45"}
 ABSTRACT = "We sort pebbles while the belt moves, and prove that no slower belt can help the sorter at all. " * 3
 
 
@@ -42,13 +46,21 @@ def paper_with(library, key):
         ({}, {"title": "Sorting Pebles on a Moving Conveyor Belt (Extended Abstract)"}),
         ({}, {"title": f"{TITLE}: A Case Study", "year": None}),
         ({"venue": "ACM Trans. Database Syst."}, {"venue": "TODS", "year": 2009}),
-        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": "Kieselsteine sortieren"}),
+        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": GERMAN}),
         ({"abstract": ABSTRACT}, {"abstract": ABSTRACT, "title": "Journal of Belts", "method": "extraction"}),
         ({"title": f"{TITLE}, Part II"}, {"title": f"{TITLE}: part 2"}),
         ({"title": "Editorial", "volume": "3", "pages": "5-6"}, {"title": "Editorial", "volume": "3", "pages": "5"}),
-        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": "Kieselsteine sortieren", "authors": []}),
+        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": GERMAN, "authors": []}),
         ({"arxiv": "0801.00001"}, {"arxiv": "0801.00001", "doi": "10.1/a", "method": "extraction"}),
         ({"arxiv": "0801.00001"}, {"doi": "10.48550/arxiv.0801.00001"}),
+        ({"title": "Randomised Sorting of Coloured Pebbles"}, {"title": "Randomized sorting of colored pebbles"}),
+        ({}, {"title": f"{TITLE}. [Review] [34 refs] [Spanish]"}),
+        ({}, {"title": f"{TITLE}.[Erratum appears in Belts. 2009 Jan;15(1):187]"}),
+        (PLACE | {"pages": "S55-S61"}, PLACE | {"pages": "Suppl-61"}),
+        (PLACE | {"pages": "969-972"}, PLACE | {"pages": "a1754"}),
+        (PLACE | {"issue": "2", "pages": "362-363"}, PLACE | {"issue": "4", "pages": "362-3"}),
+        (PLACE | {"pages": "20-31"}, PLACE | {"pages": "20-31", "year": 2018}),
+        (PLACE | {"pages": "20-31"}, PLACE | {"pages": "20-31", "title": "[How stones are put in order in transit]"}),
     ],
 )
 def test_one_paper(one, other):
@@ -84,6 +96,26 @@ def test_one_paper(one, other):
         ({"title": "Sorting Pebbles Quickly in C"}, {"title": "Sorting Pebbles Quickly in C++"}),
         ({"title": "Vitamin A in Pebble Eaters of Peru"}, {"title": "Vitamin D in Pebble Eaters of Peru"}),
         ({"title": "Translating English to French"}, {"title": "Translating French to English"}),
+        ({"title": f"{TITLE} in Gambia"}, {"title": f"{TITLE} in Zambia"}),
+        ({"title": f"{TITLE} by County"}, {"title": f"{TITLE} by Country"}),
+        ({"title": f"{TITLE} to Porto"}, {"title": f"{TITLE} from Porto"}),
+        ({"venue": "Belts"}, {"venue": "Belts", "title": f"{TITLE} in Winter"}),
+        ({"title": f"{TITLE}: a trial"}, {"title": f"{TITLE}: protocol for a cluster trial"}),
+        ({}, {"title": f"Expression of Concern: {TITLE}"}),
+        ({"kind": "thesis"}, {"kind": "article-journal"}),
+        ({"url": "https://example.org/NCT01000001"}, {"url": "https://example.org/NCT01000002"}),
+        ({"doi": "10.1/a"}, {"doi": "10.1/a", "title": "What the Clouds over Lisbon Tell Us"}),
+        ({"doi": "10.1145/nnnnnnn.nnnnnnn"}, {"doi": "10.1145/nnnnnnn.nnnnnnn", "year": 2015}),
+        (
+            PLACE | {"doi": "10.1/s", "pages": "S12", "title": f"{TITLE} by Hand"},
+            PLACE | {"doi": "10.1/s", "pages": "S12", "title": f"{TITLE} by Robot"},
+        ),
+        (
+            PLACE | {"doi": "10.1/a", "pages": "43-45"},
+            PLACE | {"doi": "10.1/a", "pages": "43-45", "authors": ["U. Voss"]},
+        ),
+        (PLACE | {"pages": "6-7"}, PLACE | {"pages": "6-7", "title": "What the Clouds over Lisbon Tell Us"}),
+        (PLACE | {"pages": "1-12"}, PLACE | {"pages": "1-12", "title": "Sorting Stones on a Moving Conveyor Belt"}),
     ],
 )
 def test_two_papers(one, other):
@@ -128,6 +160,28 @@ def test_blocking_lets_other_spellings_of_a_byline_through(library, lines, bylin
     assert library.count() == 1
 
 
+@pytest.mark.parametrize(("other", "year", "papers"), [("WHO", 2008, 1), ("WHO", 2009, 2), ("Pebble Board", 2008, 2)])
+def test_an_organization_counts_as_an_author(library, other, year, papers):
+    library.add(Record(title=TITLE, authors=[Author("World Health Organization", is_organization=True)], year=2008))
+    library.add(Record(title=TITLE, authors=[Author(other, is_organization=True)], year=year))
+    assert library.count() == papers
+
+
+def test_an_unsure_merge_is_listed_with_the_command_that_parts_it(library, lines, run):
+    paper = {"title": TITLE, "authors": ["Ines Quental"], "year": 2008}
+    library.add(lines(paper, paper | {"title": TITLE.upper()}, {"title": "Clouds over Lisbon"}, name="a.jsonl"))
+    assert run("duplicates", "--merged").stdout == ""
+    library.add(lines(paper | {"title": f"{TITLE}: A Case Study"}, name="b.jsonl"))
+    assert [line.split() for line in run("duplicates", "--sources").stdout.splitlines()] == [
+        ["3", "records", "1", "merged", "a.jsonl"],
+        ["1", "records", "1", "merged", "b.jsonl"],
+    ]
+    reason, _, _, advice = run("duplicates", "--merged").stdout.splitlines()
+    assert reason.endswith("only one title has a subtitle, same authors, same year")
+    assert run(*advice.partition("ontodoc ")[2].split()).exit_code == 0
+    assert (library.count(), library.unsure_merges()) == (3, [])
+
+
 def test_two_items_of_one_repository_stay_two(library):
     photographs = [claim(key, method="oai-pmh", abstract=ABSTRACT) for key in "ab"]
     photographs[1].source = photographs[0].source
@@ -168,7 +222,7 @@ def test_pdfs_that_were_misread_alike_do_not_fuse_their_pages(library):
 
 
 def test_a_translated_title_is_no_objection(library):
-    add(library, claim("a", doi="10.1000/a"), claim("b", "Kieselsteine sortieren", doi="10.1000/a"), claim("c"))
+    add(library, claim("a", doi="10.1000/a"), claim("b", GERMAN, doi="10.1000/a"), claim("c"))
     assert partition(library) == ["abc"]
 
 

@@ -123,6 +123,25 @@ class Matches(Table):
         sql = f"SELECT DISTINCT own.key {_ACROSS} WHERE own.paper {AMONG} AND twin.paper != own.paper AND verdict = ?"
         return self.column(sql, among(papers), Verdict.SAME)
 
+    def within_papers(self) -> list[tuple[int, str, str]]:
+        """By live paper, the pairs of its sources that match, the earlier one first."""
+        return self.rows(
+            f"SELECT own.paper, own.key, twin.key {_ACROSS} CROSS JOIN papers ON papers.number = own.paper"
+            " WHERE verdict = ? AND twin.paper = own.paper AND own.number < twin.number AND state = 'live' ORDER BY 1",
+            Verdict.SAME,
+        )
+
+    def counts_by_source(self) -> list[tuple[str, int, int]]:
+        """Of live papers: each file or site, its records, and those of them that are not their paper's first."""
+        return self.rows(
+            "SELECT source, count(*), sum(place > 1) FROM (SELECT sources.number,"
+            " json_extract(CAST(claim AS TEXT), '$.source') AS source,"
+            " json_extract(CAST(claim AS TEXT), '$.path') AS path,"
+            " row_number() OVER (PARTITION BY paper ORDER BY (SELECT min(number) FROM claims WHERE key = sources.key))"
+            " AS place FROM sources CROSS JOIN papers ON papers.number = paper WHERE state = 'live')"
+            " GROUP BY source, path ORDER BY min(number)"
+        )
+
     def preprints_around(self, papers: Iterable[int]) -> list[int]:
         """The preprints among these papers, and those that are or were linked to them."""
         return self.column(

@@ -10,7 +10,9 @@ from ontodoc.ledger import Ledger
 from ontodoc.ledger.tables.matches import Verdict
 from ontodoc.normalize.text import fold
 from ontodoc.resolve.agents.personal_names import parse
-from ontodoc.resolve.papers.matching import Sketch, compare, sketch
+from ontodoc.resolve.papers.agreement import number, pages
+from ontodoc.resolve.papers.matching import compare
+from ontodoc.resolve.papers.sketches import Sketch, sketch
 from ontodoc.resolve.titles import is_recurring
 
 BLOCK = 32  # claims kept under one key; later ones are still compared with these, and with others by their other keys
@@ -36,8 +38,12 @@ def memberships(paper: Sketch) -> list[Member]:
         surnames += [word for author in record.authors for word in parse(author.name).given[:1] if len(word) > 1]
     words, names = _bits(paper.words), 0 if paper.is_extracted else _bits(surnames)
     found = {crc32(key.encode()): (words, names) for key in keys if key}
+    if len(paper.words) > 7:  # so long a title needs no names
+        found[crc32(letters.encode())] = words, 0
     if record.abstract and len(record.abstract) > 150:  # a PDF's title may be misread altogether
         found[crc32(fold(record.abstract[:150])[:120].encode())] = 0 if paper.is_extracted else words, names
+    if record.volume and (run := pages(record)):  # titles may be translated, and names cut up, each in its own way
+        found[crc32(f"{record.year} {number(record.volume)} {run.start}".encode())] = 0 if len(run) > 1 else words, 0
     for identifier in filter(None, (paper.doi, paper.arxiv)):
         found[crc32(identifier.encode())] = 0, 0
     return [Member(block, *bits) for block, bits in found.items()]
@@ -81,7 +87,7 @@ class Batch:
         matches = []
         for key, other in pairs:
             if other in known and (match := compare(known[key], known[other])).verdict >= Verdict.DOUBTFUL:
-                matches += [(a, b, *match, known[a].is_preprint) for a, b in ((key, other), (other, key))]
+                matches += [(a, b, *match[:3], known[a].is_preprint) for a, b in ((key, other), (other, key))]
                 if match.verdict >= Verdict.VERSION:
                     self.matched.update((key, other))
         ledger.matches.add(matches)

@@ -10,7 +10,8 @@ from ontodoc.ledger.tables.matches import Placed, Tie, Verdict
 from ontodoc.record import Claim, State
 from ontodoc.resolve.papers.blocking import stored_sketches
 from ontodoc.resolve.papers.grouping import Link, group
-from ontodoc.resolve.papers.matching import IDENTIFIED, MISNUMBERED, Sketch, compare, sketch
+from ontodoc.resolve.papers.matching import IDENTIFIED, compare
+from ontodoc.resolve.papers.sketches import Sketch, sketch
 
 _TIE_SCORES = {"same": 300, "companion": 200}
 _AMENDED = (
@@ -113,14 +114,14 @@ class Component:
         ):
             return False
         a, b = self._sketch(one.key), self._sketch(other.key)
-        verdict = (match := compare(a, b)).verdict
+        verdict = compare(a, b).verdict
         if verdict is Verdict.UNRELATED and a.words and b.words and not (a.is_extracted or b.is_extracted):
             # Two pages stay two though they link to one volume's PDF, or to PDFs that were misread alike.
             return not (self._is_translated(one, other) or self._is_translated(other, one))
         if score > IDENTIFIED:
             return verdict.bars
         if score > IDENTIFIED - 1:
-            return match.reason == MISNUMBERED or bool(a.doi and b.doi and a.doi != b.doi)
+            return bool(a.doi and b.doi) and verdict is not Verdict.SAME
         return verdict.bars
 
     def _is_overruled(self, node: Placed, other: Placed) -> bool:

@@ -11,7 +11,7 @@ from ontodoc.ledger.tables.matches import Placed
 from ontodoc.record import Claim, Record
 from ontodoc.resolve.papers import blocking
 from ontodoc.resolve.papers.components import Component
-from ontodoc.resolve.papers.matching import sketch
+from ontodoc.resolve.papers.sketches import sketch
 from ontodoc.resolve.papers.values import derive
 
 _IDENTIFIERS = ("doi", "arxiv")

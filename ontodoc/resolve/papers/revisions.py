@@ -1,7 +1,8 @@
 """Whether what a source says now is the same work as something that it said before. Doubt means no."""
 
 from ontodoc.record import Claim
-from ontodoc.resolve.papers.matching import agree, same_abstract, same_place, shared_authors, sketch
+from ontodoc.resolve.papers.agreement import agree, same_abstract, same_place, shared_authors
+from ontodoc.resolve.papers.sketches import sketch
 from ontodoc.resolve.titles import Likeness, is_recurring, likeness, marks_differ
 from ontodoc.resolve.venues import same_venue
 

@@ -12,7 +12,7 @@ from ontodoc.normalize.identifiers import doi_url
 from ontodoc.normalize.text import fold
 from ontodoc.record import HEADER, Claim, Record, Source, Subject, Value, fields_of, record_with
 from ontodoc.resolve.papers.bylines import is_shortened, is_within, with_details
-from ontodoc.resolve.papers.matching import PREPRINT_SERVER, sketch
+from ontodoc.resolve.papers.sketches import PREPRINT_SERVER, sketch
 
 _TRUST = {"correction": 6, "manual": 6, "confirmation": 5, "oai-pmh": 2, "extraction": 0}  # a feed loses detail
 _ORDINARY, _MERGED_CONFIRMATION = 3, 1
