@@ -110,10 +110,7 @@ def test_one_paper(one, other):
             PLACE | {"doi": "10.1/s", "pages": "S12", "title": f"{TITLE} by Hand"},
             PLACE | {"doi": "10.1/s", "pages": "S12", "title": f"{TITLE} by Robot"},
         ),
-        (
-            PLACE | {"doi": "10.1/a", "pages": "43-45"},
-            PLACE | {"doi": "10.1/a", "pages": "43-45", "authors": ["U. Voss"]},
-        ),
+        (LETTER, LETTER | {"authors": ["Uma Voss"]}),
         (PLACE | {"pages": "6-7"}, PLACE | {"pages": "6-7", "title": "What the Clouds over Lisbon Tell Us"}),
         (PLACE | {"pages": "1-12"}, PLACE | {"pages": "1-12", "title": "Sorting Stones on a Moving Conveyor Belt"}),
     ],
