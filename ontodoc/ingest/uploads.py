@@ -1,6 +1,7 @@
 """Files that other people send."""
 
 import shutil
+from itertools import chain, repeat
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -29,6 +30,7 @@ class Upload(Struct):
     title: str | None
     error: str | None
     step: int | None = None
+    notices: list[str] = []  # with a file's first paper: what was left out of the file, though nothing failed
 
 
 def upload(ledger: Ledger, name: str, content: BinaryIO, step: int | None) -> list[Upload]:
@@ -42,24 +44,29 @@ def upload(ledger: Ledger, name: str, content: BinaryIO, step: int | None) -> li
     ):
         with (path := Path(folder, name)).open("wb") as copy:
             shutil.copyfileobj(content, copy)
-        pipeline.add_items(_items(SourceFile(path, name, None, ledger.folder / "rules")))
+        items, notices = _items(SourceFile(path, name, None, ledger.folder / "rules"))
+        pipeline.add_items(items)
+    notices += report.notices + [f"only the header was read ({each.warning})" for each in outcomes if each.warning]
     numbers = {each.paper: ledger.papers.by_iri(each.paper) or 0 for each in outcomes if each.paper}
     records = ledger.records.stated(numbers.values())
     titles = {id_: records[number].title for id_, number in numbers.items()}
     return [
-        Upload(name, each.status, each.paper, titles.get(each.paper or ""), each.error, report.step)
-        for each in outcomes
+        Upload(name, each.status, each.paper, titles.get(each.paper or ""), each.error, report.step, said)
+        for each, said in zip(outcomes, chain([notices], repeat([])), strict=False)
     ]
 
 
-def _items(file: SourceFile) -> list[Item]:
+def _items(file: SourceFile) -> tuple[list[Item], list[str]]:
     try:
         return _read(file) if PDF.test(file) else workers.run(_read, file, seconds=UPLOAD_SECONDS)
     except OntoDocError as error:
-        return [Failure.of(file.source, error)]
+        return [Failure.of(file.source, error)], []
     except Exception as error:  # whatever a file does to its reader, the next file goes on
-        return [Failure(file.source, f"the reader failed on it ({type(error).__name__}: {error})")]
+        return [Failure(file.source, f"the reader failed on it ({type(error).__name__}: {error})")], []
 
 
-def _read(file: SourceFile) -> list[Item]:
-    return list(until_failure(file.source, lambda: read_file(file)))
+def _read(file: SourceFile) -> tuple[list[Item], list[str]]:
+    """The notices travel with the items, since this may run in a worker."""
+    notices: list[str] = []
+    file.listener = lambda message: notices.append(clean(message))
+    return list(until_failure(file.source, lambda: read_file(file))), notices

@@ -9,6 +9,12 @@ def upload(served, *paths):
     )
 
 
+def test_an_upload_names_the_columns_that_it_left_out(served, tmp_path):
+    (table := tmp_path / "a.csv").write_text("Title,Year,Shelf Mark\nOn Indexes,2001,B7\nOn Clouds,2002,C1\n")
+    first, second = upload(served, table)
+    assert "Shelf Mark" in first["notices"][0] and second["notices"] == []
+
+
 def test_review_shows_where_an_upload_disagrees_and_confirming_keeps_the_record(served, tmp_path):
     library, browser = served.library, served.browser()
     library.add(Record(title=TITLE, authors=[Author("Helena Marwick")]))

@@ -85,19 +85,20 @@ function report(row, outcomes) {
   const errors = outcomes.filter((outcome) => outcome.error).map((outcome) => outcome.error);
   const problems = errors.slice(0, 20).join("; ") + (errors.length > 20 ? `; and ${errors.length - 20} more` : "");
   if (!good.length) throw new Error(problems || "no papers in it");
+  const notes = outcomes[0].notices.flatMap((notice) => [document.createElement("br"), `Note: ${notice}`]);
   if (outcomes.length === 1) {
     const link = document.createElement("a");
     link.href = `${root}/paper/${good[0].paper}/edit`;
     link.textContent = good[0].title ?? "Untitled";
-    return show(row, wording[good[0].status], good[0].status === "added" ? "good" : "", link);
+    return show(row, wording[good[0].status], good[0].status === "added" ? "good" : "", link, ...notes);
   }
   const added = good.filter((outcome) => outcome.status === "added").length;
   const summary = `${added} new, ${good.length - added} already known`;
-  show(row, `${good.length} records`, errors.length ? "warn" : "good", problems ? `${summary}. Not read: ${problems}` : summary);
+  show(row, `${good.length} records`, errors.length ? "warn" : "good", problems ? `${summary}. Not read: ${problems}` : summary, ...notes);
 }
 
-function show(row, status, tone = "", detail = "") {
+function show(row, status, tone = "", ...details) {
   const tag = Object.assign(document.createElement("span"), { className: `tag ${tone}`, textContent: status });
   row.cells[1].replaceChildren(tag);
-  row.cells[2].replaceChildren(detail);
+  row.cells[2].replaceChildren(...details);
 }
