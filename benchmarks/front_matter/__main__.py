@@ -26,7 +26,7 @@ from ontodoc.extraction.training.examples import KnownPaper
 from ontodoc.extraction.training.front import readings_of, train_networks
 from ontodoc.extraction.training.learning import fold_numbers
 
-INVENTED, FOLDS = 1100, 3
+INVENTED, FOLDS = 1600, 3
 # Sets that are labelled from what their pages print weigh most, and calibrate the confidences.
 WEIGHTS = {"wild/train": 3, "grey/train": 3, "full/train": 3}
 

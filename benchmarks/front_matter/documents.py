@@ -41,7 +41,7 @@ _PAGE_COUNTS = {
 _FIELDS = {
     "year": "year date days",
     "venue": "journal book meeting acronym",
-    "volume": "volume",
+    "volume": "volume annual",
     "issue": "issue",
     "pages": "pages first article folio",
     "publisher": "school body publisher",
@@ -70,7 +70,7 @@ class _Document:
         self.page_size = rng.choice(_PAGE_SIZES.get(self.kind, [(595, 842), (612, 792)]))
         self.is_centred, self.is_flat = rng.random() < 0.7, rng.random() < 0.15 and self.kind == "thesis"
         title = 1 if self.is_flat else rng.choice([1.2, 1.4, 1.7, 2, 2.4])
-        large = 1 if self.is_flat else rng.choice([1, 1.1, 1.2, 1.2, 1.4])
+        large = 1 if self.is_flat else rng.choice([1, 1.1, 1.2, 1.2, 1.4, 1.4, 1.8])
         self.scales = {"T": title, "S": max(1, title * rng.choice([0.6, 0.7, 0.8, 1])), "L": large, "N": 1}
         self.bold = {"T": rng.random() < 0.7, "S": rng.random() < 0.3, "L": rng.random() < 0.4}
         self.upper = {style for style in "TL" if rng.random() < (0.5 if self.is_flat else 0.2)}
@@ -101,6 +101,11 @@ class _Document:
         title, subtitle = (
             re.sub(r"\b[a-z](?=\w{3})", lambda m: m[0].upper(), t) if len(title) % 2 else t for t in (title, subtitle)
         )
+        if not subtitle and title.count(" ") > 4 and rng.random() < 0.08:
+            *first, subtitle = title.split(" ", rng.randint(1, 3))  # a cover sets the first words larger
+            title = " ".join(first)
+        elif subtitle and rng.random() < 0.25:
+            title += rng.choice([":", " –", "."])
         self.record.title = f"{title} {subtitle}"
         self.record.degree = degree = rng.choice(DEGREES)
         year = int(values["year"])
@@ -135,6 +140,7 @@ class _Document:
             values["journal"] = choose(
                 f"[{values['city']}|{values['school']}] [Law Review|Review|Journal of {values['field']}]", rng
             )
+        values["serial"] = rng.choice(FORMS["report"])
         values["proceedings"] = rng.choice(FORMS["meeting"][:5])
         values["imprint"] = rng.choice([form for form in FORMS["journal"] if "{journal}" in form])
         values["after_next"], values["elsewhere"] = (
@@ -165,6 +171,11 @@ class _Document:
                 [*map("".join, zip(advisors, roles, strict=False)), *jury]
             )
             self.values["jury"] = ""
+        elif self.language == "en" and rng.random() < 0.2:
+            post, line = rng.choice(["", "//Professor of {field}"]), rng.choice(["", "Certified by ", "____________//"])
+            role = rng.choice(["Thesis Supervisor", "Advisor", "Major Professor", "Supervisor", "Committee Chair"])
+            advised = "//".join(f"{line}{name}{post}//{role}" for name in advisors)
+            self.values["jury"] = "//".join(f"{line}{name}{post}//[Committee Member|Reader|Dean]" for name in jury)
         self.values["advised"] = advised
 
     def _use_script(self, locale: str) -> None:
@@ -223,6 +234,7 @@ class _Document:
                 words.append(Word(line, 72, 72 + len(line) * size * _WIDTH, y := y + 1.2 * size, size, font))
             return y + size
         text = self._text(form)
+        text = rng.choice(["“{}”", "Title: {}", *["{}"] * 30]).format(text) if style == "T" and text else text
         columns = int((width - 144) * (rng.uniform(0.7, 1) if style in "TS" else 1) / size / _WIDTH)
         lines = [
             line for part in re.split("(?<!:)//|(?<=:)//(?!www|doi)", text) for line in textwrap.wrap(part, columns)

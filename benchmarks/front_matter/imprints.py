@@ -28,7 +28,8 @@ _LABELS = {
     **dict.fromkeys(["year", "date", "days"], "date"),
     **dict.fromkeys(["publisher", "school", "body"], "publisher"),
     **dict.fromkeys(["number", "code"], "number"),
-    **{name: name for name in ("volume", "issue", "editors")},
+    **dict.fromkeys(["volume", "annual"], "volume"),
+    **{name: name for name in ("issue", "editors")},
 }
 _CITED = {"journal": "venue", "container": "venue", "institution": "publisher", "editor": "editors"}
 _SHARES = {"journal": 30, "meeting": 7, "book": 6, "publisher": 12, "school": 10, "report": 7, "other": 26}
@@ -109,6 +110,7 @@ def invent(stock: Stock, rng: random.Random, language: str = "en") -> dict[str, 
         "year": str(year),
         "date": pick(dates if language not in MONTHS or language == "en" else [*local, f"{month} {year}"]),
         "days": pick([f"{month} {day}–{day + 2}, {year}", f"{day}-{day + 2} {month} {year}"]),
+        "annual": str(year),
         "month": month,
         "day": str(day),
         "folio": str(first),
@@ -161,6 +163,8 @@ def _invented_line(stock: Stock, rng: random.Random) -> Pieces:
             rng.choice(FORMS[kind] + FORMS[kind][:4] * 2 * (kind == "journal")), invent(stock, rng, language), rng
         )
     ]
+    if kind == "journal" and rng.random() < 0.03:
+        return [(text.lower(), label) for text, label in pieces]  # small capitals
     return (
         [(text.upper(), label) for text, label in pieces]
         if rng.random() < (0.3 if kind == "school" else 0.13)
@@ -191,7 +195,7 @@ def _example(pieces: Pieces, rng: random.Random) -> tuple[list[list[bytes]], lis
     return describe(text, tokens), tags
 
 
-def train_labeller(stock: Stock, count: int = 18_000) -> None:
+def train_labeller(stock: Stock, count: int = 20_000) -> None:
     rng = random.Random(0)
     sequences = []
     for _ in range(count):
@@ -206,4 +210,4 @@ def train_labeller(stock: Stock, count: int = 18_000) -> None:
     lines = [line for paragraph in stock.prose for line in paragraph]
     numbered = [line for line in lines if re.search(r"\d", line)]
     sequences += [[(line, OTHER)] for line in rng.sample(lines, count // 14) + rng.sample(numbered, count // 14)]
-    LABELLER.train((_example(pieces, rng) for pieces in sequences), l1=0.4, l2=0.05, iterations=130)
+    LABELLER.train((_example(pieces, rng) for pieces in sequences), l1=0.4, l2=0.05, iterations=120)

@@ -101,8 +101,10 @@ def _infer(paper: KnownPaper, line: dict) -> None:
         record.venue = record.volume = record.issue = record.publisher = ""
     if record.venue and not (is_named or record.kind == "article-journal"):
         record.venue = None  # a home page's name for it, such as "osdi"
-    if record.kind == "article-journal":
-        _take_imprint(record, [line.text for line in lines if not 0.12 < line.baseline / page.height < 0.88])
+    if record.kind in ("article-journal", "paper-conference"):
+        _take_imprint(
+            record, [line.text for line in lines if not 0.12 < line.baseline / page.height < 0.88 or "©" in line.text]
+        )
     if record.kind == "article" and not is_named:
         record.venue = record.volume = record.issue = record.pages = record.publisher = ""
 
@@ -114,5 +116,5 @@ def _take_imprint(record: Record, texts: list[str]) -> None:
         is_named = record.venue and is_value("venue", record, sure.get("venue", ""))
         if "volume" in sure and (is_named or str(record.year) in sure.get("date", "")):
             record.volume, record.issue, record.pages = sure["volume"], sure.get("issue"), sure.get("pages")
-        if "©" in text and "publisher" in sure:
+        if "copyright" in cues_in(text) and "publisher" in sure:
             record.publisher = sure["publisher"]

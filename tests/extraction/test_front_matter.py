@@ -108,6 +108,16 @@ def test_names_that_look_like_titles_and_places():
     assert [(author.name, author.is_organization) for author in record.authors] == [(name, False) for name in people]
 
 
+@pytest.mark.parametrize("line", ["France", "Supervised by Daniel Whitcombe"])
+def test_what_is_no_affiliation(line):
+    record = extract_pdf(Sheet().title().byline("Maren Okafor", line).abstract().body().pdf())
+    assert [(author.name, author.affiliations) for author in record.authors] == [("Maren Okafor", [])]
+
+
+def test_a_blank_cover_is_passed_over():
+    assert core(extract_pdf(Sheet().turn().turn().title().byline().abstract().body().pdf())) == CORE
+
+
 def test_chinese_article():
     registerFont(UnicodeCIDFont(font := "STSong-Light"))
     text = "海岛灯塔依靠蓄电池供电。本文比较了三种充电方案在冬季的表现，并给出了选择的依据。"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from ontodoc.extraction.front.pages import FrontPage, name_likeness, name_pattern, on_one_row
@@ -58,7 +58,7 @@ def title_options(pages: list[FrontPage], article: Record, embedded: str, words:
                 *(f"{name} {_relation(key, other)}" for name, other in known.items() if other),
                 *(trust if key == known["article"] else []),
             ]
-            options.append(Option(text, key, features, page.boxes(run)))
+            options.append(Option(text, key, features, partial(page.boxes, run)))
     return options
 
 
@@ -70,7 +70,7 @@ def _text(page: FrontPage, parts: tuple[_Run, ...], words: Container[str]) -> st
         ending = fold(text).rpartition(" ")[2]
         runs_on = not (text[-1:].isalnum() and more[:1].isupper()) or cue_of(ending) == "function"
         text = f"{text}{' ' if runs_on else ': '}{more}".strip()
-    return text.strip("«» ")
+    return text[1:-1] if text[:1] + text[-1:] in ("«»", "“”") else text
 
 
 def _candidates(page: FrontPage) -> list[tuple[_Run, ...]]:

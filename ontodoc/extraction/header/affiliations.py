@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ontodoc.extraction.header.name_spans import MARKER, NameSpan
+from ontodoc.extraction.lexicon import cues_in
 from ontodoc.extraction.page_features import PageFeatures
+from ontodoc.normalize.affiliations import country_code
 from ontodoc.normalize.identifiers import find_orcid
 from ontodoc.normalize.names import names_institution
 from ontodoc.normalize.text import clean, fold, squeeze
@@ -24,6 +27,8 @@ _IS_WITH = re.compile(
 )
 _RAISED = re.compile(r"((?:⟦[^⟧]*⟧ ?)+)([^⟦]*)")
 _ORCID = re.compile(r"000\d(?:-\d{4}){2}-\d{3}[\dX]")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_TITLE_PAGE = {"advisor", "coadvisor", "thesis", "submitted"}  # what stands under an author and is no affiliation
 _ORDINALS = ("st", "nd", "rd", "th")
 _MAX_LINES = 5  # under a name
 _MAX_NOTE = 30  # lines
@@ -61,7 +66,7 @@ def _marked_affiliations(wanted: set[str], spare: dict[int, Line], page: PageFea
                 if (
                     2 < len(text) < 300
                     and not _NOTE.search(text.lower())
-                    and (names_institution(text) or len(text) < 80)
+                    and (names_institution(text) or (len(text) < 80 and not country_code(text)))
                 ):
                     found.setdefault(marker, text)
     return found
@@ -145,8 +150,8 @@ def _block_texts(block: list[Line]) -> list[str]:
 
 def _affiliation(texts: list[str]) -> list[str]:
     parts = [part for text in texts if (part := _trim(text)) and not _NOTE.search(part.lower()) and "0000-" not in part]
-    text = ", ".join(parts)
-    is_company = 0 < len(text) < 50 and text[0].isupper() and not re.search(r"\b(?:19|20)\d\d\b", text)
+    text = ", ".join(takewhile(lambda part: not cues_in(part) & _TITLE_PAGE, parts))
+    is_company = 0 < len(text) < 50 and text[0].isupper() and not (_YEAR.search(text) or country_code(text))
     return (
         [re.sub(r"\b(of|and|for|de|für),", r"\1", text)]
         if len(text) < 300 and (is_company or names_institution(text))

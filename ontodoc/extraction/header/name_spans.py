@@ -19,7 +19,8 @@ _TOKEN = re.compile(
     rf"""(?P<comma>[,،、])
     | (?P<group>(?:(?:for|on\ behalf\ of|and)\ )?[Tt]he\ [^,;]{{0,80}}?(?i:{TEAM}))
     | (?P<separator>[;·•|&∙⋅/\\–—:] | (?<!\S)[ÆÁ.](?!\S)
-        | \b(?:and|And|AND|und|et|[ye](?=\ \S+\ [^\W\d])|^[ye]$|with|og|och|[Bb]y|BY)\b(?![.'’-]))
+        | \b(?:and|And|AND|und|et|[ye](?=\ \S+\ [^\W\d])|^[ye]$|with|og|och|[Bb]y|BY
+            |^(?i:von|par|por)(?=\ \S+\ \w\w))\b(?![.'’-]))
     | (?P<aside>\{{[^{{}}]{{1,200}}\}}\S* | [^\s,;]{{1,64}}@\S+ | (?:https?://|www\.)\S+
         | \((?=[^()]{{0,40}}[^\W\d_]{{2}})[^()]*\)? | (?:\d{{4}}-){{3}}\w{{4}})
     | (?P<title>(?:Prof|Professor|Dr|Mrs?|Ms|Ing|Dipl|Dr\.-Ing|Authors?|AUTHORS?|Autor(?:es)?|Auteurs?|i[Dd]|ID

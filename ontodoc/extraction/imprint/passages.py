@@ -11,14 +11,16 @@ from ontodoc.extraction.network import steps
 from ontodoc.record import Box
 
 _TOP, _FOOT = 0.11, 0.89  # of the page's height
-_MARK = re.compile(r"©|(?<!\d)(?:19|20)\d\d(?!\d)|Vol|VOL|Publishe[dr]|Proceedings|Report|Working Paper|IS[SB]N")
-_CITATION = re.compile(
-    r"(?:Citation|(?:How to |To |Please )?[Cc]ite|Source|Published in|Recommended [Cc]it|Suggested [Cc]it)"
+_MARK = re.compile(
+    r"©|(?<!\d)(?:19|20)\d\d(?!\d)"
+    r"|Vol|VOL|Publishe[dr]|published by|[Cc]opyright|Proceedings|Report|Working Paper|IS[SB]N"
 )
+_CITATION = re.compile(r"citation|(?:how to |to |please )?cite|published in", re.IGNORECASE)
+_CITED = re.compile(r"Vol\. ?\d|\d \((?:19|20)\d\d\) \d|(?:19|20)\d\d; ?\d+[:(]")
 _NAMES_OR_NUMBERS = re.compile(r"\d\d|[^\W\d_a-zß-ÿ]\w\w")
 _LATER_FOLIO = re.compile(r"\(?(?!123$)[1-9]\d{1,3}\)?")  # Springer's logo reads "123"
 _NOTE = re.compile(r"\[?\d\d?[.\]]? ?[A-Z][a-z.]")
-_MAX_LINES = 9
+_MAX_LINES = 8
 
 
 class Passage:
@@ -41,6 +43,10 @@ class Passage:
     @cached_property
     def spans(self) -> list[Span]:
         return find_spans(self.text) if len(self.text) > 4 and _NAMES_OR_NUMBERS.search(self.text) else []
+
+    @cached_property
+    def cues(self) -> set[str]:
+        return set().union(*map(self.page.cues, self.indexes))
 
     @property
     def has_volume(self) -> bool:
@@ -68,53 +74,61 @@ class Passage:
             f"edge {first.baseline < page.rows[0] + 3} {page.lines[self.indexes[-1]].baseline > page.rows[-1] - 3}",
             f"lines {min(len(self.indexes), 3)} {self.zone} {min(page.rank, 1)}",
             *(f"with {label}" for label in labels),
-            *{f"passage has {cue}" for index in self.indexes for cue in page.cues(index)},
+            *(f"passage has {cue}" for cue in self.cues),
         ]
 
 
-def passages_on(page: FrontPage, taken: set[int], title_top: float) -> list[Passage]:
+def passages_on(page: FrontPage, taken: set[int], title_top: float, *, may_be_cover: bool = False) -> list[Passage]:
     """`taken` are the lines of other fields, and whatever is above `title_top` is a masthead."""
-    lines, paragraph, lengths = page.lines, page.layout.paragraph, page.paragraph_lengths
     head, foot = _margins(page)
     head = max(head, title_top * page.height)
+    is_cover = may_be_cover and page.length < 3500 and bool(page.all_cues & {"repository", "download", "cite", "isbn"})
     chosen: set[int] = set()
-    for index, line in enumerate(lines):
+    for index, line in enumerate(page.lines):
+        length, is_inside = page.paragraph_lengths[index], head < line.baseline < foot
         if index in taken:
             continue
-        if (page.is_sparse and not page.is_contents) or (
-            lengths[index] < 4 and not head < line.baseline < foot and not _is_prose(line.text)
-        ):
+        if page.is_sparse and not page.is_contents:
             chosen.add(index)
-        elif lengths[index] == 1 and len(line.text) < 60 and not 0.17 < line.baseline / page.height < 0.86:
-            chosen.add(index)  # a running head under a printer's mark or a download stamp
         elif page.header.page.cues[index] == "notice" and _CITATION.match(line.text):
-            chosen.update(
-                i
-                for i in range(index, min(index + _MAX_LINES, len(lines)))
-                if paragraph[i] <= paragraph[index] + (lengths[index] == 1)
-            )
+            chosen.update(_citation(page, index))
         elif (page.rank < 2 or "©" in line.text) and _MARK.search(line.text) and _stands_apart(page, index):
+            chosen.update(_around(page, index))
+        if length < 4 if is_cover or not is_inside else length == 1 and not 0.17 < line.baseline / page.height < 0.86:
+            chosen.update([] if _is_prose(line.text) else [index])
+        elif line.baseline < head and not page.rank and not _is_prose(line.text):
             chosen.add(index)
-            if index + 1 < len(lines) and paragraph[index + 1] == paragraph[index] and line.text[-1] not in ".)":
-                chosen.add(index + 1)
-            if lengths[index] < 6 and "©" not in line.text and line.baseline > 0.75 * page.height:
-                chosen.update(
-                    i for i in range(max(0, index - 3), min(index + 4, len(lines))) if paragraph[i] == paragraph[index]
-                )
     groups: list[list[int]] = []
+    paragraph = page.layout.paragraph
     for _, run in groupby(enumerate(sorted(chosen - taken)[:70]), lambda pair: (pair[1] - pair[0], paragraph[pair[1]])):
         indexes = [index for _, index in run]
         groups += [indexes[start : start + _MAX_LINES] for start in range(0, len(indexes), _MAX_LINES)]
     return [Passage(page, group) for group in _joined_across(page, groups)]
 
 
-def needs_running_heads(passages: list[Passage]) -> bool:
-    """Whether a first page is numbered as part of a volume, and yet does not say of which."""
-    margins = [passage for passage in passages if passage.zone != "inside"]
-    is_numbered = any(_LATER_FOLIO.fullmatch(passage.text) for passage in margins)
-    return is_numbered and not any(
-        span.label == "venue" and span.probability > 0.8 for p in margins for span in p.spans
-    )
+def _citation(page: FrontPage, start: int) -> range:
+    """The end of a "cite as" note, where the venue is."""
+    last = page.header.page.near.last
+    end = int(last[min(start + (page.paragraph_lengths[start] == 1), len(page.lines) - 1)])
+    following = range(start, min(start + 20, len(page.lines)))
+    end = next((index for index in following if "doi" in page.lines[index].text.lower()), min(end, start + 12))
+    return range(max(start, end - 5), end + 1)
+
+
+def _around(page: FrontPage, index: int) -> list[int]:
+    """A line, with as much of its paragraph as may belong to the same statement."""
+    line, near = page.lines[index], page.header.page.near
+    is_note = page.paragraph_lengths[index] < 6 and "©" not in line.text and line.baseline > 0.75 * page.height
+    before, after = (3, 3) if is_note else (2 * bool(_CITED.search(line.text)), int(line.text[-1] not in ".)"))
+    return list(range(max(near.first[index], index - before), min(near.last[index], index + after) + 1))
+
+
+def needs_running_heads(passages: list[Passage], doi: str | None) -> bool:
+    """Whether a first page shows that it is part of a volume, by its number or its DOI, and yet not of which."""
+    labels = {span.label for passage in passages for span in passage.spans if span.probability > 0.7}
+    if any(_LATER_FOLIO.fullmatch(passage.text) for passage in passages if passage.zone != "inside"):
+        return "venue" not in labels
+    return bool(doi) and "volume" not in labels and not any("conference" in passage.cues for passage in passages)
 
 
 def _margins(page: FrontPage) -> tuple[float, float]:
@@ -124,13 +138,15 @@ def _margins(page: FrontPage) -> tuple[float, float]:
 
 
 def _is_prose(text: str) -> bool:
-    return sum(map(str.islower, words := text.split())) > max(4, 0.55 * len(words))
+    return sum(map(str.islower, words := text.split())) > max(4, 0.55 * len(words)) and not _CITED.search(text)
 
 
 def _stands_apart(page: FrontPage, index: int) -> bool:
     """Running text cites years too."""
     line = page.lines[index]
-    if "©" in line.text or page.header.page.cues[index] == "notice":
+    if "©" in line.text or "published by" in line.text or page.header.page.cues[index] == "notice":
+        return True
+    if _CITED.search(line.text) and not page.rank and line.baseline < 0.3 * page.height:
         return True
     lengths = page.paragraph_lengths
     is_last = index + 2 >= len(page.lines) or page.layout.paragraph[index + 2] != page.layout.paragraph[index]

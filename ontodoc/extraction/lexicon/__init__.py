@@ -14,6 +14,7 @@ LEXICON = Path(__file__).with_name("uses.npz")
 # Mostly a given name, mostly a surname, both a name and a word, a plain word, a place.
 USES = GIVEN, FAMILY, EITHER, WORD, PLACE = "GFEWP"
 UNKNOWN = "?"
+_COPYRIGHT = re.compile(r"(?:\b[cCr]|[⃝○ⓒÓ]|\(c\)|front matter\S?) ?(?:19|20)\d\d\b")  # as fonts garble its sign
 
 
 @cache
@@ -40,7 +41,7 @@ def words_in(text: str) -> tuple[str, ...]:
 
 def cues_in(text: str) -> set[str]:
     cues = set(filter(None, map(cue_of, words_in(text))))
-    return cues | {"copyright"} if "©" in text else cues
+    return cues | {"copyright"} if "©" in text or (("19" in text or "20" in text) and _COPYRIGHT.search(text)) else cues
 
 
 def word_key(word: str) -> int:

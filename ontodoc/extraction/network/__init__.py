@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ class Option(NamedTuple):
     value: Any
     key: str
     features: list[str]
-    boxes: list[Box]
+    boxes: Callable[[], list[Box]] = list  # asked only of the option that is chosen
 
 
 class Question(NamedTuple):

@@ -14,8 +14,9 @@ from ontodoc.extraction.front.pages import LAST_PAGE, FrontPage, HeaderOn, front
 from ontodoc.extraction.front.people import ROLES, people_options
 from ontodoc.extraction.front.titles import title_options
 from ontodoc.extraction.header.fields import Header, read_header
-from ontodoc.extraction.imprint import options
 from ontodoc.extraction.imprint.identifiers import read_identifiers
+from ontodoc.extraction.imprint.names import publisher_options, venue_options
+from ontodoc.extraction.imprint.numbers import code_options, year_options
 from ontodoc.extraction.imprint.passages import Passage, needs_running_heads, passages_on
 from ontodoc.extraction.lexicon import cues_in
 from ontodoc.extraction.model import Model
@@ -34,7 +35,7 @@ _IN_A_VENUE = {"article-journal", "paper-conference", "chapter", "article", "man
 _KINDS_WITH: dict[str, Container[str | None]] = {
     **dict.fromkeys(["volume", "issue", "pages"], _IN_A_VENUE),
     "degree": {"thesis"},
-    "number": {"report"},
+    "number": {"report", "thesis", "book"},
 }
 _LEAST_NAME = {"authors": 0.25, "advisors": 0.35, "editors": 0.5}
 _LEAST_CLASS = 0.4  # below this chance, no kind or degree is given
@@ -55,6 +56,7 @@ class Reading:
         self.article = self._builder.record
         self.record = replace(self.article, evidence=dict(self.article.evidence), terms=dict(self.article.terms))
         self.chances: dict[str, float] = {}
+        self._likeliest_author: tuple[float, Option] | None = None
 
     @classmethod
     def of(
@@ -81,6 +83,9 @@ class Reading:
     def conclude(self) -> Record:
         """What follows from the answers."""
         record = self.record
+        if record.kind == "thesis" and not record.authors and self._likeliest_author:
+            chance, option = self._likeliest_author  # every thesis has one
+            self._state("authors", [option.value], chance, option.boxes())
         if record.kind == "document":
             self._state("authors", [], 0, [])
         if record.kind not in ("thesis", "speech"):
@@ -111,9 +116,9 @@ class Reading:
             + ("abstract" in page.headings)
             + bool({"introduction", "keywords"} & {*page.headings})
         )
-        return article.evidence["title"].confidence * article.evidence["authors"].confidence > _PLAIN_ARTICLE[
-            signs
-        ] and not _NOT_PLAIN.search(" ".join([line.text for line in page.lines[:25]]))
+        trust = article.evidence["title"].confidence * article.evidence["authors"].confidence
+        opening = " ".join([line.text for line in page.lines[:25]])
+        return trust > _PLAIN_ARTICLE[signs] and not _NOT_PLAIN.search(opening)
 
     @cached_property
     def pages(self) -> list[FrontPage]:
@@ -123,8 +128,8 @@ class Reading:
     def passages(self) -> list[Passage]:
         """Asked for once the title is known. The identifiers are read with them."""
         passages = [passage for page in self.pages for passage in self._passages_on(page)]
-        if self.is_plain_article and needs_running_heads(passages):
-            later = front_pages(self.header_on, min(self.page_count, 3))[1:]
+        if self.is_plain_article and needs_running_heads(passages, self.record.doi):
+            later = front_pages(self.header_on, min(self.page_count, 2 if self.record.doi else 3))[1:]
             passages += [passage for page in later for passage in passages_on(page, set(), 0)]
         return passages
 
@@ -132,7 +137,8 @@ class Reading:
         title, number = self._boxes("title"), page.layout.page.number
         fields = title + ([] if page.is_sparse else self._boxes("abstract"))
         taken = page.lines_in(fields + (self._boxes("authors") if self.is_plain_article else []))
-        passages = passages_on(page, taken, title[0].top if title and title[0].page == number else 0)
+        top = title[0].top if title and title[0].page == number else 0
+        passages = passages_on(page, taken, top, may_be_cover=not self.is_plain_article)
         if not page.rank or page.is_sparse or (title and number <= title[0].page + 1):
             read_identifiers(self.record, page, taken, passages, " ".join(self._embedded.values()))
         return passages
@@ -154,21 +160,29 @@ class Reading:
             return None
         if name == "venue":
             return Question(
-                options.venue_options(passages, record, self._embedded.get("Subject", "")), shared + self._cover
+                venue_options(passages, record, self._embedded.get("Subject", "")),
+                shared + self._cover + self._signs,
             )
         if name == "kind":
-            return Question(
-                [Option(None, "", kinds.kind_features(self.pages, passages, record), [])], shared, kinds.KINDS
-            )
+            return Question([Option(None, "", kinds.kind_features(self.pages, passages, record))], shared, kinds.KINDS)
         if name == "degree":
-            return Question([Option(None, "", kinds.degree_features(self.pages), [])], shared[:4], kinds.DEGREES)
+            return Question([Option(None, "", kinds.degree_features(self.pages))], shared[:4], kinds.DEGREES)
         if name == "year":
-            found = options.year_options(passages, record, self._first.page.layout.page.stamps)
+            found = year_options(passages, record, self._first.page.layout.page.stamps)
         elif name == "publisher":
-            found = options.publisher_options(passages, record)
+            found = publisher_options(passages, record)
         else:
-            found = options.code_options(name, passages, record)
-        return Question(found, [f"kind {record.kind}", f"venue {bool(record.venue)}", f"volume {bool(record.volume)}"])
+            found = code_options(name, passages, record)
+        return Question(
+            found, [f"kind {record.kind}", f"venue {bool(record.venue)}", f"volume {bool(record.volume)}", *self._signs]
+        )
+
+    @cached_property
+    def _signs(self) -> list[str]:
+        """That the document was published, so that its imprint must be somewhere."""
+        labels = {span.label for p in self.passages if p.zone != "inside" for span in p.spans if span.probability > 0.8}
+        signs = {"doi": self.record.doi, "issn": self.record.issn, "isbn": self.record.isbn, "arxiv": self.record.arxiv}
+        return [f"document has {name}" for name in [*labels, *filter(signs.get, signs)]]
 
     @cached_property
     def _cover(self) -> list[str]:
@@ -220,22 +234,24 @@ class Reading:
         if name == "title" and key == squeeze(self.article.title or ""):
             self._state(name, self.article.title, confidence, self._boxes("title"))
         elif name == "year":
-            self._state(name, int(key), confidence, best.boxes)
-            self._state("date", best.value if best.value != key else None, confidence, best.boxes)
+            self._state(name, int(key), confidence, best.boxes())
+            self._state("date", best.value if best.value != key else None, confidence, best.boxes())
         else:
-            self._state(name, best.value, confidence, best.boxes)
+            self._state(name, best.value, confidence, best.boxes())
             if name == "title":
                 self.record.terms.pop("alternative", None)
 
     def _answer_people(self, found: list[Option], chances: Floats, network: Network) -> None:
         """A list is right if each name is rightly in it or out of it."""
+        if found:
+            self._likeliest_author = float(chances[:, 0].max()), found[int(chances[:, 0].argmax())]
         for role, column in zip(ROLES, chances.T.tolist(), strict=True):
             least = min(0.5, max([_LEAST_NAME[role], *column]))  # the likeliest name needs less
             chosen = [option for option, chance in zip(found, column, strict=True) if chance >= least]
             if all(option.value in self.article.authors for option in chosen):
                 chosen.sort(key=lambda option: self.article.authors.index(option.value))
             self.chances[role] = chance = math.prod(c if c >= least else 1 - c for c in column)
-            boxes = list(dict.fromkeys(box for option in chosen for box in option.boxes))
+            boxes = list(dict.fromkeys(box for option in chosen for box in option.boxes()))
             self._state(role, [option.value for option in chosen], network.confidence(chance), boxes)
 
     def _state(self, field: str, value: object, confidence: float, boxes: list[Box]) -> None:
