@@ -129,9 +129,10 @@ class Intake:
             return self._as_repeat_of(repeated, claim)
         current = [each for each in known if each.is_current]
         for each in sorted(current, key=lambda each: each.awaits_review != self.draft):
-            if claim.pdf or sameness(
-                self.ledger.claims.version(each.number).claim, claim, is_named_alike=True, has_address=True
-            ):
+            former = self.ledger.claims.version(each.number).claim
+            if claim.pdf and not each.is_draft:  # a copy under another name must not rename it
+                claim.source = former.source
+            if claim.pdf or sameness(former, claim, is_named_alike=True, has_address=True):
                 if each.is_draft or not self.draft:
                     return self._as_version_of(each, claim)
                 claim.companion = claim.companion or each.key

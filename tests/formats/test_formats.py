@@ -74,6 +74,7 @@ def test_an_upgraded_library_goes_on_as_it_was(folder, tmp_path):
         assert library.show("Soil Carbon in Alpine Meadows").creators[0].name == "Ines Quental"
         streams = library.show("streams.pdf")
         assert library.add(library.pdf_path(streams)).papers == [streams.id]
+        assert library.show("streams.pdf").id == streams.id
 
 
 def test_decisions_from_format_1_can_be_undone(folder):
