@@ -70,9 +70,13 @@ def same_abstract(one: str | None, other: str | None) -> bool:
 
 def same_place(one: Record, other: Record) -> bool | None:
     """Whether volume, issue and first page agree, as far as both give them."""
-    numbers = (agree(number(one.volume), number(other.volume)), agree(number(one.issue), number(other.issue)))
+    numbers = (same_volume(one, other), agree(number(one.issue), number(other.issue)))
     agreed = [each for each in (*numbers, same_first_page(one, other)) if each is not None]
     return False if not all(agreed) else True if len(agreed) > 1 else None
+
+
+def same_volume(one: Record, other: Record) -> bool | None:
+    return agree(number(one.volume), number(other.volume))
 
 
 def same_first_page(one: Record, other: Record) -> bool | None:

@@ -1,5 +1,6 @@
 """The evidence for and against two records being one paper, in points. No one field settles it."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from ontodoc.normalize.detect import detect_language
@@ -37,11 +38,17 @@ class Evidence:
         self.title = likeness(a.title, b.title) if a.title and b.title else None
         self._has_pages = agreement.same_page_range(a, b)
         self.is_related = bool(self.title or is_identified or ((self._has_abstract or self._has_pages) and self._fewer))
-        self.content = list(filter(None, (self._title(), self._byline(), self._abstract())))
+
+    @cached_property
+    def content(self) -> list[Clue]:
+        return list(filter(None, (self._title(), self._byline(), self._abstract())))
+
+    @cached_property
+    def imprint(self) -> list[Clue]:
         imprint = [self._kind(), self._column()]
-        if one.is_preprint == other.is_preprint:  # or their dates and venues are bound to differ
+        if self._one.is_preprint == self._other.is_preprint:  # or their dates and venues are bound to differ
             imprint += self._year(), self._venue(), self._volume(), self._issue(), self._pages()
-        self.imprint = list(filter(None, imprint))
+        return list(filter(None, imprint))
 
     @property
     def has_conflict(self) -> bool:
@@ -53,7 +60,7 @@ class Evidence:
     def _against_imprint(self) -> float:
         return max(sum(clue.points for clue in self.imprint if clue.points < 0), _MOST_AGAINST_IMPRINT)
 
-    @property
+    @cached_property
     def points(self) -> float:
         content = min(sum(clue.points for clue in self.content), _MOST_FOR_CONTENT + 2 * self._has_abstract)
         imprint = sum(clue.points for clue in self.imprint if clue.points > 0)
@@ -131,7 +138,7 @@ class Evidence:
         return Clue(-1, "venues named differently") if is_same is None else Clue(-4.5, "another venue")
 
     def _volume(self) -> Clue | None:
-        is_same = agree(number(self._one.record.volume), number(self._other.record.volume))
+        is_same = agreement.same_volume(self._one.record, self._other.record)
         return _either(is_same, Clue(1, "same volume"), Clue(-6, "another volume"))
 
     def _issue(self) -> Clue | None:
